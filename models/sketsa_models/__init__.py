@@ -1,0 +1,1 @@
+"""What a face is: descriptions, images, networks and releases. Knows no server."""

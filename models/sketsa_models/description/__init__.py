@@ -1,0 +1,1 @@
+"""The attribute schema, and the reader that turns words into it."""

@@ -1,0 +1,79 @@
+"""Every refusal. A `code` never changes, so callers may branch on it."""
+
+
+class SketsaError(Exception):
+    """Sketsa refused a request; the message names the cause."""
+
+    code = "error"
+
+
+class EmptyText(SketsaError):
+    code = "empty_text"
+
+
+class TextTooLong(SketsaError):
+    code = "text_too_long"
+
+
+class NothingToDraw(SketsaError):
+    code = "nothing_to_draw"
+
+
+class SeveralSuspects(SketsaError):
+    code = "several_suspects"
+
+
+class Child(SketsaError):
+    code = "child"
+
+
+class UnknownAttribute(SketsaError):
+    code = "unknown_attribute"
+
+
+class UnknownValue(SketsaError):
+    code = "unknown_value"
+
+
+class InvalidArgument(SketsaError):
+    code = "invalid_argument"
+
+
+class UnreadableImage(SketsaError):
+    code = "unreadable_image"
+
+
+class ImageTooLarge(SketsaError):
+    code = "image_too_large"
+
+
+class ImageTooSmall(SketsaError):
+    code = "image_too_small"
+
+
+class NoFace(SketsaError):
+    code = "no_face"
+
+
+class OutputExists(SketsaError):
+    code = "output_exists"
+
+
+class OutputNotWritable(SketsaError):
+    code = "output_not_writable"
+
+
+class InvalidRecipe(SketsaError):
+    code = "invalid_recipe"
+
+
+class ReleaseMissing(SketsaError):
+    code = "release_missing"
+
+
+class ReleaseInvalid(SketsaError):
+    code = "release_invalid"
+
+
+class TrainingFailed(SketsaError):
+    code = "training_failed"

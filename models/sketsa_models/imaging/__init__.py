@@ -1,0 +1,1 @@
+"""Loading, framing and drawing images."""

@@ -1,0 +1,1 @@
+"""From photos to a release. Needs the `train` extra."""
