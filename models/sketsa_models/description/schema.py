@@ -102,7 +102,9 @@ def _age(value: object) -> list[int]:
     span = list(value) if isinstance(value, list | tuple) else [value, value]
     years = [year for year in span if type(year) is int]
     if len(span) != 2 or len(years) != 2 or not 0 <= years[0] <= years[1] <= MAX_AGE:
-        raise UnknownValue(f"age must be whole years from 0 to {MAX_AGE}, as a number or [low, high], not {value!r:.60}.")
+        raise UnknownValue(
+            f"age must be whole years from 0 to {MAX_AGE}, as a number or [low, high], not {value!r:.60}."
+        )
     return years
 
 

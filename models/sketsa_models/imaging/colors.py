@@ -1,0 +1,25 @@
+"""The colors that words stand for, as they look in even light."""
+
+import numpy as np
+
+from sketsa_models.description.schema import CHOICES
+
+PALETTE = {
+    "skin": dict(zip(CHOICES["skin"], ["#e8c9b8", "#dbb29a", "#c69b7e", "#ad8163", "#8a6149", "#5c4134"], strict=True)),
+    "hair_color": dict(
+        zip(CHOICES["hair_color"], ["#211e1e", "#523b2c", "#ad936e", "#834b32", "#8a8886", "#cbc9c5"], strict=True)
+    ),
+    "eye_color": dict(
+        zip(CHOICES["eye_color"], ["#1f1816", "#46291a", "#5e4c2c", "#4a5f42", "#46627f", "#62696d"], strict=True)
+    ),
+}
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def rgb(hex_color: str) -> np.ndarray:
+    """`#rrggbb` as three floats from 0 to 1."""
+    return np.frombuffer(bytes.fromhex(hex_color[1:]), np.uint8).astype(np.float32) / 255
+
+
+def palette_rgb(attribute: str) -> np.ndarray:
+    return np.stack([rgb(color) for color in PALETTE[attribute].values()])

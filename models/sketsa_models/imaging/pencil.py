@@ -1,0 +1,50 @@
+"""A photo as a pencil drawing."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+
+from sketsa_models.errors import InvalidArgument
+from sketsa_models.imaging.shapes import blur, to_bytes
+
+STYLES = ("drawn", "inverse_gct")
+LINE_SIGMA = 3.5
+LINE_POWER = 2.0
+TONE_WEIGHT = 0.6
+# Added to gray before any ratio, so that noise in near-black hair does not become strokes.
+BLACK_FLOOR = 0.03
+CHEEKS = np.s_[134:166, 84:172]
+
+
+def pencil(photo: np.ndarray, style: str = "drawn") -> np.ndarray:
+    """A framed RGB photo as a uint8 drawing."""
+    if style not in STYLES:
+        raise InvalidArgument(f"The pencil style cannot be {style!r:.60}. It takes: {', '.join(STYLES)}.")
+    return to_bytes(drawn(relative_gray(photo)) if style == "drawn" else inverse_gct(photo))
+
+
+def relative_gray(photo: np.ndarray) -> np.ndarray:
+    """Gray over the skin's median, so that a drawing says nothing about skin tone."""
+    gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY).astype(np.float32) / 255 + BLACK_FLOOR
+    return gray / np.median(gray[CHEEKS])
+
+
+def drawn(
+    gray: np.ndarray, sigma: float = LINE_SIGMA, power: float = LINE_POWER, tone: float = TONE_WEIGHT
+) -> np.ndarray:
+    """Lines where a pixel is darker than its surroundings, over a wash of tone."""
+    return strokes(gray, blur(gray, sigma), power, tone)
+
+
+def strokes(gray: Any, surroundings: Any, power: float = LINE_POWER, tone: float = TONE_WEIGHT) -> Any:
+    """Takes arrays or tensors, so that the sketch graph draws with this same pencil."""
+    lines = (gray / surroundings).clip(max=1) ** power
+    return lines * (1 - tone + tone * gray.clip(max=1))
+
+
+def inverse_gct(photo: np.ndarray, gamma: float = 2.2) -> np.ndarray:
+    """The text-to-sketch paper's color dodge: gray over the inverse of its blurred inverse, then darkened."""
+    gray = photo.mean(axis=2, dtype=np.float32) / 255
+    blurred_inverse = cv2.blur(1 - gray, (3, 3))
+    return np.minimum((gray + 1e-3) / (1 - blurred_inverse + 1e-3), 1) ** gamma

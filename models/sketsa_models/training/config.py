@@ -1,0 +1,46 @@
+"""A training configuration, read from TOML."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from sketsa_models.errors import InvalidArgument
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Phase(_Section):
+    """A stretch of training. The learning rate holds, then falls to zero over the last `cooldown` of it."""
+
+    steps: PositiveInt
+    learning_rate: PositiveFloat
+    cooldown: float = Field(0.5, gt=0, le=1)
+    l1: float = 100
+    ssim: float = 0
+    total_variation: float = 0
+    adversarial: float = 0
+    feature_matching: float = 0
+
+
+class SketchToPhoto(_Section):
+    widths: list[PositiveInt] = Field(min_length=2, max_length=7)
+    discriminator_width: PositiveInt
+    batch: PositiveInt
+    checkpoint_every: PositiveInt
+    phases: list[Phase] = Field(min_length=1)
+
+
+class Config(_Section):
+    release: str
+    seed: int
+    sketch_to_photo: SketchToPhoto
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
+    except (OSError, ValueError, ValidationError) as error:
+        raise InvalidArgument(f"Cannot use the configuration {path}: {error}") from error

@@ -1,0 +1,74 @@
+"""Draws a portrait afresh in a random style, so that the network meets hands other than our own pencil."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from sketsa_models.imaging.frame import SIZE
+from sketsa_models.imaging.pencil import drawn, inverse_gct, relative_gray
+from sketsa_models.imaging.shapes import blur, mix, ramp, to_bytes
+from sketsa_models.training.portraits import Portrait
+
+_HATCH_ANGLES = 12
+
+
+def random_drawing(photo: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
+    """`photo` is the portrait's, repainted. Returns floats from 0 (graphite) to 1 (paper)."""
+    style = rng.random()
+    if style < 0.14:
+        return inverse_gct(to_bytes(mix(0.9, photo, cv2.merge([portrait.matte] * 3))), rng.uniform(1.8, 2.6))
+    gray = relative_gray(to_bytes(photo))
+    # How dark hair is drawn says little about its color.
+    gray *= np.exp(portrait.hair * np.float32(rng.normal(0.1, 0.3)))
+    gray = mix(np.float32(rng.uniform(1, 1.3)), gray, portrait.matte)
+    if style < 0.62:
+        return _own_pencil(gray, portrait, rng)
+    return _by_hand(gray, portrait, rng)
+
+
+def _own_pencil(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
+    gray = mix(gray, blur(gray, 0.8), np.float32(rng.uniform(0, 0.8)))
+    gray = gray * (gray / blur(gray, 2.5)) ** (portrait.hair * np.float32(rng.uniform(0, 1)))
+    drawing = drawn(gray, rng.uniform(2.8, 4.2), rng.uniform(1.4, 2.4), rng.uniform(0.5, 0.8))
+    return drawing * (1 - rng.uniform(0, 0.4) * _contour(portrait.matte))
+
+
+def _by_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
+    """Artists leave out pores, outline the head, hatch the shadows, and draw brows and eyes lightly."""
+    simple = cv2.bilateralFilter(gray, 7, rng.uniform(0.08, 0.3), 3)
+    features = np.minimum(blur(portrait.brows + portrait.iris, 1.5) * 1.6, 1)
+    simple = np.maximum(simple, 0.05) ** (1 - features * np.float32(rng.uniform(0, 0.65)))
+    lines = np.minimum(simple / blur(simple, rng.uniform(1.2, 3.5)), 1) ** np.float32(rng.uniform(1.5, 4))
+    if rng.random() < 0.25:
+        lines = mix(np.float32(rng.uniform(0, 0.3)), 1.0, ramp(lines, 0.6, 0.9))
+    outline = np.maximum(_contour(portrait.matte), _contour(ramp(portrait.hair + portrait.cloth, 0.3, 0.7)))
+    lines = lines * (1 - rng.uniform(0.1, 0.8) * outline)
+
+    shadow = 1 - np.minimum(blur(simple, rng.uniform(0.6, 2.5)) / np.float32(rng.uniform(0.9, 1.2)), 1)
+    shadow *= blur(portrait.matte, 2)
+    shadow *= rng.uniform(0, 0.9) * (1 - portrait.cloth * np.float32(rng.random()))
+    hatch = mix(_hatching(rng) * rng.uniform(0, 0.3), _hatching(rng) * rng.uniform(0.1, 0.5), portrait.hair)
+    drawing = lines * (1 - np.clip(shadow * (1 + hatch), 0, 1))
+    drawing = blur(drawing, rng.uniform(0.3, 0.9))
+    grain = rng.standard_normal((SIZE, SIZE), np.float32) * rng.uniform(0, 0.05) * (1.15 - drawing)
+    return np.clip(mix(rng.uniform(0, 0.25), rng.uniform(0.93, 1.03), drawing) + grain, 0, 1)
+
+
+def _contour(mask: np.ndarray) -> np.ndarray:
+    soft = blur(mask, 0.8)
+    return 4 * soft * (1 - soft)
+
+
+def _hatching(rng: np.random.Generator) -> np.ndarray:
+    top, left = rng.integers(SIZE, size=2)
+    return _hatch_sheet(int(rng.integers(_HATCH_ANGLES)))[top : top + SIZE, left : left + SIZE]
+
+
+@cache
+def _hatch_sheet(turn: int) -> np.ndarray:
+    noise = np.random.default_rng(turn).standard_normal((3 * SIZE, 3 * SIZE), np.float32)
+    streaks = cv2.GaussianBlur(noise, (0, 0), sigmaX=7, sigmaY=0.7)
+    rotation = cv2.getRotationMatrix2D((1.5 * SIZE, 1.5 * SIZE), 180 * turn / _HATCH_ANGLES, 1)
+    rotation[:, 2] -= SIZE / 2
+    return cv2.warpAffine(streaks / streaks.std(), rotation, (2 * SIZE, 2 * SIZE))
