@@ -77,3 +77,27 @@ class ReleaseInvalid(SketsaError):
 
 class TrainingFailed(SketsaError):
     code = "training_failed"
+
+
+class ImageMissing(UnreadableImage):
+    code = "image_missing"
+
+
+class TruncatedImage(UnreadableImage):
+    code = "truncated_image"
+
+
+class TooManyPages(ImageTooLarge):
+    code = "too_many_pages"
+
+
+class BlankPage(NoFace):
+    code = "blank_page"
+
+
+class PageOfText(NoFace):
+    code = "page_of_text"
+
+
+class SeveralFaces(SketsaError):
+    code = "several_faces"
