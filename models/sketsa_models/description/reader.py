@@ -1,42 +1,85 @@
-"""Turn a witness's statement into attributes."""
-
-import re
+"""Turn a witness's statement into attributes, and account for every word of it."""
 
 from sketsa_models.description import schema
-from sketsa_models.description.reading import Finding, Reading, Span
+from sketsa_models.description.grammar.ages import read_ages
+from sketsa_models.description.grammar.attachment import attach
+from sketsa_models.description.grammar.leftovers import leftovers
+from sketsa_models.description.grammar.marks import Mark, read_marks
+from sketsa_models.description.grammar.senses import choose_senses
+from sketsa_models.description.grammar.settling import Verdict, settle
+from sketsa_models.description.grammar.shorthand import read_shorthand
+from sketsa_models.description.grammar.stance import read_stance
+from sketsa_models.description.grammar.suspect import find_suspect
+from sketsa_models.description.grammar.tagging import tag
+from sketsa_models.description.grammar.tokens import tokenize
+from sketsa_models.description.reading import Conflict, Finding, Reading, Span
 from sketsa_models.errors import EmptyText, TextTooLong
 
 MAX_CHARACTERS = 20_000
 
-_NOUNS = {
-    "hair|rambut": ("hair_length", "hair_texture", "hair_color"),
-    "eye|mata": ("eye_size", "eye_color"),
-    "skin|kulit": ("skin",),
-    "nose|hidung": ("nose_length", "nose_width", "nose_bridge"),
-    "face|wajah": ("face_shape",),
-    "lip|bibir": ("lips",),
-    "chin|dagu": ("chin",),
-    "brow|alis": ("brow_thickness", "brow_height"),
-    "": ("sex", "facial_hair", "eyewear", "headwear"),
-}
-_WORDS = {"man": "male", "pria": "male", "woman": "female", "wanita": "female", "hitam": "black", "pendek": "short"}
-
 
 def read(text: str) -> Reading:
-    """Read a description of one person's face."""
+    """Read a description of one suspect. Raises EmptyText, TextTooLong or SeveralSuspects."""
     if len(text) > MAX_CHARACTERS:
         raise TextTooLong(f"The description has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
-    if not text.strip():
+    if not any(character.isprintable() and not character.isspace() for character in text):
         raise EmptyText("The description is empty.")
-    findings, not_understood = [], []
-    for phrase in re.finditer(r"[^,.;]+", text):
-        span = Span(phrase.start(), phrase.end(), phrase[0])
-        words = [_WORDS.get(word, word) for word in phrase[0].lower().split()]
-        names = [name for noun, names in _NOUNS.items() if re.search(noun, phrase[0].lower()) for name in names]
-        found = [Finding(name, word, span) for name in names for word in words if word in schema.CHOICES[name]]
-        if age := re.search(r"\b([1-9]\d)\b", phrase[0]):
-            found.append(Finding("age", [int(age[1])] * 2, span))
-        findings += found
-        not_understood += [] if found else [span]
-    attributes = schema.validate({finding.attribute: finding.value for finding in findings})
-    return Reading(text, "en", attributes, findings, not_understood)
+
+    words, language = tag(tokenize(text))
+    read_shorthand(words)
+    words = read_stance(choose_senses(read_ages(words)))
+    find_suspect(words)
+    marks = read_marks(words)
+    verdicts = settle(attach(words))
+    not_understood, other_details = leftovers(words)
+
+    agreed = [verdict for verdict in verdicts if verdict.values]
+    attributes = {verdict.attribute: _value(verdict.attribute, verdict.values) for verdict in agreed}
+    mark_findings = [_mark_finding(text, mark) for mark in marks]
+    findings = [finding for verdict in agreed for finding in _findings(text, verdict)] + mark_findings
+    return Reading(
+        text=text,
+        language=language,
+        attributes=schema.validate(attributes | {"marks": [finding.value for finding in mark_findings]}),
+        findings=sorted(findings, key=lambda finding: finding.span.start),
+        not_understood=[_span(text, *offsets) for offsets in not_understood],
+        conflicts=[_conflict(text, verdict) for verdict in verdicts if not verdict.values],
+        other_details=[_span(text, *offsets) for offsets in other_details],
+    )
+
+
+def _span(text: str, start: int, end: int) -> Span:
+    return Span(start, end, text[start:end])
+
+
+def _value(attribute: str, values: list[str]) -> object:
+    if attribute == "age":
+        return [int(years) for years in values]
+    return values[0] if len(values) == 1 else values
+
+
+def _findings(text: str, verdict: Verdict) -> list[Finding]:
+    """One finding for each value, from the first words that gave it."""
+    if verdict.attribute == "age":
+        sources = [(_value("age", verdict.values), verdict.claims[0])]
+    else:
+        sources = [
+            (value, next((claim for claim in verdict.claims if value in claim.values), verdict.claims[0]))
+            for value in verdict.values
+        ]
+    return [
+        Finding(verdict.attribute, value, _span(text, claim.start, claim.end), claim.word.uncertain or len(sources) > 1)
+        for value, claim in sources
+    ]
+
+
+def _mark_finding(text: str, mark: Mark) -> Finding:
+    span = _span(text, min(word.start for word in mark.words), max(word.end for word in mark.words))
+    value = {"kind": mark.kind, "place": mark.place, "side": mark.side}
+    return Finding("marks", value, span, any(word.uncertain for word in mark.words))
+
+
+def _conflict(text: str, verdict: Verdict) -> Conflict:
+    spans = [_span(text, claim.start, claim.end) for claim in verdict.claims]
+    message = f"The statements about {verdict.attribute.replace('_', ' ')} disagree, so it is left unstated."
+    return Conflict([verdict.attribute], message, spans)

@@ -1,0 +1,1 @@
+"""The reader's steps, from characters to attributes. `description.reader` runs them in order."""

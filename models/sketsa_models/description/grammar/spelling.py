@@ -1,0 +1,123 @@
+"""Find the vocabulary's word behind an inflected or mistyped token."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from sketsa_models.description.grammar.vocabulary import Language, vocabulary
+from sketsa_models.description.grammar.word import DESCRIPTIVE, PERSON
+
+_MEANINGFUL = DESCRIPTIVE | PERSON | {"side", "decade", "number", "pronoun", "not"}
+_CORRECTABLE = DESCRIPTIVE | {"person", "suspect", "decade", "wear"}
+_STRETCHED = re.compile(r"(.)\1{2,}")
+_LONGEST_WORD = 24
+_SHORTEST_STEM = 3
+_SHORTEST_CORRECTED = 5
+# A changed letter makes another real word too easily ("heard", "block") unless the word is long.
+_SHORTEST_WITH_WRONG_LETTER = 8
+
+
+class Stem(NamedTuple):
+    text: str
+    possessed: bool = False
+    prefixed: bool = False
+    guessed: bool = False
+
+
+def stem(token: str) -> Stem:
+    """The token as the vocabulary spells it; unchanged if nothing fits."""
+    known = vocabulary().tokens
+    if token in known or not token.isalpha() or len(token) > _LONGEST_WORD:
+        return Stem(token)
+    for relaxed in (_STRETCHED.sub(r"\1\1", token), _STRETCHED.sub(r"\1", token)):
+        if relaxed in known:
+            return Stem(relaxed)
+    return _without_affixes(token) or _corrected(token) or Stem(token, possessed=_bare(token) != token)
+
+
+def _without_affixes(token: str) -> Stem | None:
+    for language in vocabulary().languages:
+        affixes = language.spelling
+        possessive = affixes.get("possessive", [])
+        for prefix, suffix, bare in _cuts(token, affixes.get("prefixes", []), possessive + affixes.get("suffixes", [])):
+            # A short suffix stays within its own language, or Javanese -e would find "hat" in "hate".
+            if bare in (vocabulary().tokens if suffix in possessive and len(suffix) > 2 else _tokens(language.caption)):
+                return Stem(bare, possessed=suffix in possessive, prefixed=bool(prefix))
+        for _, _, bare in _cuts(token, affixes.get("verb_prefixes", []), affixes.get("verb_suffixes", [])):
+            for form in (bare, bare + "e", bare[:-1] if bare[-1] == bare[-2] else bare):
+                if form in language.phrases and _MEANINGFUL.isdisjoint(language.phrases[form]):
+                    return Stem(form)
+    return None
+
+
+def _cuts(token: str, prefixes: list[str], suffixes: list[str]) -> list[tuple[str, str, str]]:
+    return [
+        (prefix, suffix, token[len(prefix) : len(token) - len(suffix)])
+        for prefix in ("", *(prefix for prefix in prefixes if token.startswith(prefix)))
+        for suffix in ("", *(suffix for suffix in suffixes if token.endswith(suffix)))
+        if (prefix or suffix) and len(token) - len(prefix) - len(suffix) >= _SHORTEST_STEM
+    ]
+
+
+def _bare(token: str) -> str:
+    for language in vocabulary().languages:
+        for suffix in language.spelling.get("possessive", []):
+            if len(suffix) > 2 and token.endswith(suffix):
+                return token.removesuffix(suffix)
+    return token
+
+
+def _corrected(token: str) -> Stem | None:
+    """The one descriptive word that is a single slip away, if the token is not a word in its own right."""
+    bare = _bare(token)
+    if len(bare) < _SHORTEST_CORRECTED or bare in _lookalikes():
+        return None
+    from rapidfuzz.distance import OSA  # slow to import, and most texts have no typo
+
+    candidates = [
+        (word, roles)
+        for length in (len(bare) - 1, len(bare), len(bare) + 1)
+        for word, roles in _correctable().get((bare[0], length), {}).items()
+        if OSA.distance(bare, word, score_cutoff=1) == 1 and _is_slip(bare, word)
+    ]
+    if len({roles for _, roles in candidates}) != 1:
+        return None
+    return Stem(candidates[0][0], possessed=bare != token, guessed=True)
+
+
+def _is_slip(token: str, word: str) -> bool:
+    if len(token) == len(word):
+        return sorted(token) == sorted(word) or len(word) >= _SHORTEST_WITH_WRONG_LETTER
+    if len(token) > len(word):
+        return set(token) == set(word) or len(word) >= _SHORTEST_WITH_WRONG_LETTER - 2
+    return True
+
+
+@cache
+def _tokens(caption: str) -> frozenset[str]:
+    languages = [language for language in vocabulary().languages if language.caption == caption]
+    return frozenset(" ".join(phrase for language in languages for phrase in language.phrases).split())
+
+
+@cache
+def _lookalikes() -> frozenset[str]:
+    return frozenset(word for language in vocabulary().languages for word in language.spelling.get("lookalikes", []))
+
+
+@cache
+def _correctable() -> dict[tuple[str, int], dict[str, str]]:
+    """Descriptive words and their meanings, by first letter and length."""
+    words: dict[tuple[str, int], dict[str, str]] = {}
+    for language in vocabulary().languages:
+        for word, meaning in _descriptive_words(language):
+            words.setdefault((word[0], len(word)), {}).setdefault(word, meaning)
+    return words
+
+
+def _descriptive_words(language: Language) -> list[tuple[str, str]]:
+    listed = [(word, word) for word in language.spelling.get("correctable", [])]
+    return listed + [
+        (word, str(roles))
+        for word, roles in language.phrases.items()
+        if len(word) >= _SHORTEST_CORRECTED and " " not in word and not _CORRECTABLE.isdisjoint(roles)
+    ]

@@ -1,0 +1,82 @@
+"""Decide which of the people in a text is the suspect, and refuse a text that describes two."""
+
+from sketsa_models.description.grammar.features import OTHER, statements
+from sketsa_models.description.grammar.people import Person, follow_people
+from sketsa_models.description.grammar.word import QUALITY, Word
+from sketsa_models.errors import SeveralSuspects
+
+_SEVERAL = "The text describes more than one suspect. Give one description for each person."
+
+
+def find_suspect(words: list[Word]) -> None:
+    """Clear `of_suspect` on every word that is about someone else."""
+    people = follow_people(words)
+    weights = {person: _weight(person) for person in people if person.standing != "other"}
+    described = [person for person, weight in weights.items() if weight]
+    singles = [person for person in weights if person.standing != "group"]
+    further = [person for person in described if person.standing == "second"]
+    first = [person for person in described if person.standing in ("suspect", "unsure")]
+    if len(further) + bool(first) > 1 or (described and not further and not first):
+        raise SeveralSuspects(_SEVERAL)
+    if any(person.paired for person in described) and sum(person.paired for person in weights) > 1:
+        raise SeveralSuspects(_SEVERAL)
+    anchor = further[0] if further else max(singles, key=lambda person: _rank(person, weights[person]))
+    same = {anchor}
+    sex, ages = anchor.sex, _ages(anchor)
+    for person in sorted(singles, key=lambda person: -weights[person]):
+        if person is anchor or person.standing == "second":
+            continue
+        if _is_same(person, anchor, sex, ages):
+            same.add(person)
+            sex = sex or person.sex
+        elif weights[person] and _is_also_suspect(person, anchor, weights):
+            raise SeveralSuspects(_SEVERAL)
+    for person in people:
+        for word in person.words:
+            word.of_suspect = person in same
+
+
+def _weight(person: Person) -> int:
+    """How much is said about the person's looks, beyond their sex."""
+    return sum(
+        word.among(QUALITY | {"thing", "mark"}) and not word.unseen and word.key("alone") != OTHER
+        for word in person.words
+    )
+
+
+def _rank(person: Person, weight: int) -> tuple[bool, bool, int, bool]:
+    return person.standing == "suspect", person.offends and bool(weight or person.sex), weight, bool(person.sex)
+
+
+def _ages(person: Person) -> tuple[int, int] | None:
+    for word in person.words:
+        if years := statements(word.key("always")).get("age"):
+            return int(years[0]), int(years[1])
+    return None
+
+
+def _is_same(person: Person, anchor: Person, sex: str, ages: tuple[int, int] | None) -> bool:
+    if person.noun is None:
+        # A stray "she" in a text about a man is a contradiction to report, unless it is someone's doing.
+        return person.suits(sex) or not person.acts
+    if not person.suits(sex) or (person.child != anchor.child and anchor.noun is not None and bool(sex or ages)):
+        return False
+    own_ages = _ages(person)
+    if not person.indefinite or anchor.noun is None:
+        return True
+    if ages and own_ages and (own_ages[1] < ages[0] or ages[1] < own_ages[0]):
+        return False
+    if person.offends or not person.acts:
+        return True
+    # Someone who does something harmless is a bystander if they enter late, or a victim if a report gives their age.
+    return person.noun.start < anchor.noun.start and not (own_ages and anchor.standing == "suspect")
+
+
+def _is_also_suspect(person: Person, anchor: Person, weights: dict[Person, int]) -> bool:
+    if not weights[anchor]:
+        return False
+    if person.offends:
+        return True
+    if anchor.standing == "suspect" or anchor.offends:
+        return not person.acts and weights[person] > 1
+    return 2 * weights[person] >= weights[anchor] and (not person.acts or weights[person] > 1)

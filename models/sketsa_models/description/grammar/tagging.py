@@ -1,0 +1,99 @@
+"""Match tokens against the vocabulary, longest phrase first, and tell which language the text is in."""
+
+from collections import Counter
+
+from sketsa_models.description.grammar.spelling import Stem, stem
+from sketsa_models.description.grammar.tokens import Token
+from sketsa_models.description.grammar.vocabulary import Language, vocabulary
+from sketsa_models.description.grammar.word import Roles, Word, link
+
+DEFAULT_CAPTION = "en"
+
+_PUNCTUATION = {
+    ".!;\n|": ("stop",),
+    "?": ("stop", "question"),
+    ",()[]": ("comma",),
+    "-": ("comma", "dash"),
+    ":=": ("be", "colon"),
+    "/": ("or", "slash"),
+    "&+": ("and",),
+    "±~": ("about",),
+    "<": ("under",),
+    ">": ("over",),
+}
+_PUNCTUATION_ROLES: dict[str, Roles] = {
+    mark: {role: [""] for role in roles} for marks, roles in _PUNCTUATION.items() for mark in marks
+} | {"...": {"comma": [""]}}
+
+
+def tag(tokens: list[Token]) -> tuple[list[Word], str]:
+    """The words of a text between two stops, and the language of its caption."""
+    tokens = _spelled_out(tokens)
+    stems_by_text = {text: stem(text) for text in {token.text for token in tokens}}
+    stems = [stems_by_text[token.text] for token in tokens]
+    caption = _caption(stems)
+    languages = sorted(
+        vocabulary().languages, key=lambda language: (language.caption != caption, language.code != caption)
+    )
+    words, index = [Word("", 0, 0, _PUNCTUATION_ROLES["."])], 0
+    while index < len(tokens):
+        length, phrase, language = _longest_phrase(stems, index, languages)
+        matched = stems[index : index + length]
+        word = Word(
+            phrase,
+            tokens[index].start,
+            tokens[index + length - 1].end,
+            language.phrases[phrase] if language else _roles_by_shape(phrase),
+            noun_first=(language or languages[0]).noun_first,
+            possessed=any(part.possessed for part in matched),
+            prefixed=matched[0].prefixed,
+            uncertain=any(part.guessed for part in matched),
+        )
+        words.append(word)
+        index += length
+    end = words[-1].end
+    return link([*words, Word("", end, end, _PUNCTUATION_ROLES["."])]), caption
+
+
+def _spelled_out(tokens: list[Token]) -> list[Token]:
+    """Double the word in "laki2", and drop the dot in "approx. 40"."""
+    abbreviations = {word for language in vocabulary().languages for word in language.spelling.get("abbreviations", [])}
+    spelled: list[Token] = []
+    for token in tokens:
+        if token.text[0].isalpha() and token.text[-1] == "2" and token.text not in vocabulary().tokens:
+            spelled += [token._replace(text=token.text[:-1])] * 2
+        elif not (token.text == "." and spelled and spelled[-1].text in abbreviations):
+            spelled.append(token)
+    return spelled
+
+
+def _caption(stems: list[Stem]) -> str:
+    votes: Counter[str] = Counter({DEFAULT_CAPTION: 0})
+    for text, count in Counter(part.text for part in stems).items():
+        captions = {language.caption for language in vocabulary().languages if text in language.phrases}
+        if len(captions) == 1 and len(text) > 1:
+            votes[captions.pop()] += count
+    return votes.most_common(1)[0][0]
+
+
+def _longest_phrase(stems: list[Stem], start: int, languages: list[Language]) -> tuple[int, str, Language | None]:
+    phrase, end = stems[start].text, start + 1
+    longest: tuple[int, str, Language | None] = (1, phrase, None)
+    while True:
+        for language in languages:
+            if phrase in language.phrases:
+                longest = (end - start, phrase, language)
+                break
+        if end == len(stems) or phrase not in vocabulary().openings:
+            return longest
+        phrase, end = f"{phrase} {stems[end].text}", end + 1
+
+
+def _roles_by_shape(text: str) -> Roles:
+    if text in _PUNCTUATION_ROLES:
+        return _PUNCTUATION_ROLES[text]
+    if text.isdecimal() and len(text) <= 3:
+        return {"number": [str(int(text))]}
+    if text[0].isdecimal():
+        return {"measure" if "'" in text else "figure": [""]}
+    return {"unknown": [""]}
