@@ -63,7 +63,7 @@ def _range_at(word: Word) -> list[_Amount]:
     if joint.among(_JOINING) or between or second_guess or adjacent or joint.has("hedge"):
         high = _amount_at(joint if adjacent else joint.next_past(_ASIDE | {"his", "or"}))
         if high and low.value <= high.value <= low.value + 25 and not high.last.next.has("scenery"):
-            low.decade |= high.decade and bool(low.stages)
+            high.decade &= low.decade or low.value % 10 == 0  # "25-30an" ends at 30
             return [low, high]
     return [low]
 
@@ -117,6 +117,9 @@ def _classify(word: Word, amounts: list[_Amount]) -> None:
             word.fate = Fate.NOT_UNDERSTOOD
     elif bound.has("under") and amounts[-1].value <= _OLDEST_CHILD + 1:
         word.roles = {"age": [""], "always": [f"age=0|{max(amounts[-1].value - 1, 0)}"]}
+    elif following.has("bound") and following.next.among(BREAK):
+        word.become("unknown")
+        following.become("unknown")
     elif bound.among({"over", "under"}):
         word.become("unknown")
         word.start = bound.start
@@ -145,6 +148,9 @@ def _is_bare_age(amount: _Amount, lead: Word, following: Word) -> bool:
     said_of_someone = lead.among(PERSON | {"pronoun", "self"})
     if amount.decade and amount.first.previous.has("his"):
         return True
+    label = amount.first.previous_past({"stop"})
+    if label.has("no") and label.previous.among({"scenery", "unknown", "detail"}):  # "house no. 32"
+        return False
     if amount.first.previous.among({"at", "the", "a"}) and not amount.decade:
         return False
     if following.among({"scenery", "detail", "figure", "of", "group"}) and not amount.decade:

@@ -17,18 +17,21 @@ from sketsa_models.description.grammar.word import (
 )
 
 _SOMEONE = PERSON | {"pronoun", "self"}
+_Said = dict[Word, dict[str, Claim]]  # each noun's first claim about each attribute, so far
 
 
 def attach(words: list[Word]) -> list[Claim]:
     claims: list[Claim] = []
-    said: set[tuple[Word, str]] = set()  # each noun with the attributes that it has been given so far
+    said: _Said = {}
     for word in words:
         if not word.of_suspect:
             continue
         new = _claims_of_noun(word) if word.among(NOUN | {"pronoun"}) else []
         if word.among(QUALITY) and not word.among(NOUN):
             new += _claims_of_quality(word, said)
-        said.update((claim.noun, claim.attribute) for claim in new if not claim.denied)
+        for claim in new:
+            if not claim.denied:
+                said.setdefault(claim.noun, {}).setdefault(claim.attribute, claim)
         claims += new
     return claims
 
@@ -39,16 +42,14 @@ def _claims_of_noun(noun: Word) -> list[Claim]:
         claims += claims_of(f"sex={sex}", noun, noun, weak=noun.has("pronoun") and noun.corrects < 0)
     if meaning := noun.key("thing") or noun.key("always"):
         claims += claims_of(meaning, noun, noun, weak=noun.has("person"))
-    elif (
-        noun.negated and (part := part_of(noun)) and part.absent and noun.next.among(BREAK | {"at", "and", "or", "not"})
-    ):
+    elif noun.negated and (part := part_of(noun)) and part.absent and not noun.next.among(MODIFIER):
         claims += claims_of(part.absent, noun, noun)
         for claim in claims:
             claim.denied = False
     return claims
 
 
-def _claims_of_quality(quality: Word, said: set[tuple[Word, str]]) -> list[Claim]:
+def _claims_of_quality(quality: Word, said: _Said) -> list[Claim]:
     head = _choose_head(quality, said)
     noun = head.noun if head else quality
     if head and noun.of_suspect and (meanings := _meanings(noun, quality)):
@@ -65,6 +66,8 @@ def _claims_of_quality(quality: Word, said: set[tuple[Word, str]]) -> list[Claim
         return claims_of(quality.key("always"), quality, quality)
     if quality.has("alone") and _stands_alone(quality, head):
         return claims_of(quality.key("alone"), quality, quality)
+    if "medium" in quality.roles.get("quality", ()) and any(map(_is_build, quality.before(3))):  # "not fat, average"
+        return claims_of("build=medium", quality, quality)
     if head and noun.among({"detail", "body", "thing", "mark", "wear"}) and not (head.apart and head.distant):
         quality.fate = Fate.DETAIL
         if noun.has("thing") and not head.apart:
@@ -76,9 +79,13 @@ def _claims_of_quality(quality: Word, said: set[tuple[Word, str]]) -> list[Claim
     return []
 
 
-def _choose_head(quality: Word, said: set[tuple[Word, str]]) -> Head | None:
+def _choose_head(quality: Word, said: _Said) -> Head | None:
     located = quality.next.next_past(DETERMINER)
-    if quality.next.has("at") and located.has("part") and not quality.previous_past(MODIFIER | {"be"}).among(FEATURE):
+    if (
+        quality.next.has("at")
+        and _meanings(located, quality)
+        and not quality.previous_past(MODIFIER | {"be"}).among(FEATURE)
+    ):
         return Head(located)  # "pale in the face", "kerutan di dahi"
     before = head_before(quality)
     if before and before.apart and _prefers_person(quality, before, said):
@@ -99,7 +106,7 @@ def _choose_head(quality: Word, said: set[tuple[Word, str]]) -> Head | None:
             and _meanings(after.noun, quality)
             else before
         )
-    if before and fits_before and _awaits_quality(before.noun, quality, after):
+    if before and fits_before and _awaits_quality(before.noun, quality, after, said):
         return before
     if not after.apart:
         return after
@@ -115,15 +122,11 @@ def _choose_head(quality: Word, said: set[tuple[Word, str]]) -> Head | None:
     return before
 
 
-def _awaits_quality(noun: Word, quality: Word, rival: Head) -> bool:
+def _awaits_quality(noun: Word, quality: Word, rival: Head, said: _Said) -> bool:
     """True of a noun whose qualities follow it: "hair black eyes blue", "hair was short, blue eyes"."""
     if not noun.has("part") or noun.sentence != quality.sentence:
         return False
-    bare = (
-        not noun.previous.among(QUALITY)
-        or noun.previous.fate is Fate.UNDERSTOOD
-        and noun.previous.previous_past(MODIFIER | {"be"}).has("part")
-    )
+    bare = all(claim.word.start > noun.start for claim in said.get(noun, {}).values())
     if not (noun.next.has("be") or bare and noun.next.among(MODIFIER)):
         return False
     if rival.apart:
@@ -163,7 +166,7 @@ def _joins_list(quality: Word, noun: Word) -> bool:
     )
 
 
-def _prefers_person(quality: Word, head: Head, said: set[tuple[Word, str]]) -> bool:
+def _prefers_person(quality: Word, head: Head, said: _Said) -> bool:
     """In "full lips, thin" and "brown hair, short and stocky", the last words are about the whole person."""
     own = quality.key("alone")
     meanings = _meanings(head.noun, quality)
@@ -175,11 +178,8 @@ def _prefers_person(quality: Word, head: Head, said: set[tuple[Word, str]]) -> b
         and quality.previous.previous.among(QUALITY)
     ):
         return False
-    neighbor = quality.next_past({"and"})
-    beside_build = attribute_of(neighbor.key("alone") or neighbor.key("always")) == "build" and not neighbor.next.among(
-        NOUN
-    )
-    return (head.noun, attribute_of(meanings[0])) in said or (own == OTHER and beside_build)
+    beside_build = _is_build(quality.next_past({"and", "comma"}))
+    return attribute_of(meanings[0]) in said.get(head.noun, {}) or (own == OTHER and beside_build)
 
 
 def _stands_alone(quality: Word, head: Head | None) -> bool:
@@ -192,7 +192,7 @@ def _stands_alone(quality: Word, head: Head | None) -> bool:
     if noun.among(_SOMEONE) or noun.key("part") == "build":
         return noun.of_suspect or head.apart
     if noun.start > quality.start:
-        return noun.has("part") and not quality.has("quality") and quality.next is not noun
+        return noun.has("part") and quality.next is not noun and (quality.has("bodily") or not quality.has("quality"))
     if head.apart:
         if (
             quality.previous_past({"be", "not"}).has("it")
@@ -209,6 +209,10 @@ def _stands_alone(quality: Word, head: Head | None) -> bool:
         and noun.among(FEATURE | {"detail"})
         or (noun.among({"ordinary", "figure"}) and not noun.has("noun") and not quality.has("quality"))
     )
+
+
+def _is_build(word: Word) -> bool:
+    return attribute_of(word.key("alone") or word.key("always")) == "build" and not word.next.among(NOUN)
 
 
 def _is_color(quality: Word) -> bool:

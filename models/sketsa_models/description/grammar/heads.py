@@ -48,11 +48,14 @@ def head_before(quality: Word) -> Head | None:
     """The noun that the quality is said of: "his hair was short, and black", "rambutnya hitam"."""
     apart = distant = False
     resumed = False  # a verb or conjunction has been passed, so that the quality needs no noun right beside it
+    elided = False  # "he had a beard and was thin": the verb's subject is the earlier clause's
     skipped: Word | None = None
     for word in quality.before():
         if word.sentence < quality.sentence - 2:
             break
         if word.among(NOUN | {"noun"}):
+            if elided and not _is_subject(word):
+                continue
             if not _is_oblique(word) or not (resumed or word.among(FEATURE)):
                 return Head(word, apart, distant)
             skipped = skipped or word
@@ -69,10 +72,15 @@ def head_before(quality: Word) -> Head | None:
             apart = distant = resumed = True
         elif word.among(_SEE_THROUGH | {"have"}):
             apart |= word.among(BREAK | {"and"})
+            elided |= word.has("be") and not (word.noun_first or distant) and word.previous.among({"and", "but"})
             resumed |= word.among(BREAK | {"be", "and", "dimension"})
         elif not (skipped or resumed and _may_pass(word, distant)):
             return Head(word, apart, distant)
     return Head(skipped, apart, distant) if skipped else None
+
+
+def _is_subject(noun: Word) -> bool:
+    return noun.among(PERSON) or not noun.previous_past(MODIFIER | {"a", "comma"}).among({"have", "wear", "at", "and"})
 
 
 def _is_oblique(noun: Word) -> bool:

@@ -41,12 +41,11 @@ def _fate(word: Word) -> Fate:
         return Fate.DETAIL if sized else Fate.UNDERSTOOD
     if word.has("part") and not word.negated:
         # "He covered his face" says nothing; "his nose was like my uncle's" does.
-        said = word.next.among({"be", "like", "ordinary", "scenery"}) and not word.next.has("colon")
-        return (
-            Fate.NOT_UNDERSTOOD
-            if said or word.previous.among({"ordinary", "scenery"}) and word.previous.previous.among({"a", "have"})
-            else Fate.UNDERSTOOD
-        )
+        described = word.next.among({"be", "like"}) and not word.next.has("colon")
+        beside = word.next if word.noun_first else word.previous
+        return Fate.NOT_UNDERSTOOD if described or beside.among({"ordinary", "scenery"}) else Fate.UNDERSTOOD
+    if word.among({"ordinary", "scenery"}) and (word.previous if word.noun_first else word.next).has("part"):
+        return Fate.NOT_UNDERSTOOD  # "cross-eyed"
     return Fate.NOT_UNDERSTOOD if word.among(QUALITY | FEATURE) else Fate.UNDERSTOOD
 
 

@@ -28,13 +28,12 @@ def read_marks(words: list[Word]) -> list[Mark]:
             continue
         sites = _sites_before(word, taken) or _sites_after(word)
         taken.update(sites)
-        new = _marks_at(word, sites)
         if word.unseen or word.negated:
             _report_as(Fate.DETAIL if word.negated else Fate.UNDERSTOOD, [word, *sites])
             if word.corrects >= 0 and word.negated:
                 marks = [mark for mark in marks if mark.kind != word.key("mark")]
             continue
-        for mark in new:
+        for mark in _marks_at(word, sites):
             _add(mark, marks)
     return marks
 

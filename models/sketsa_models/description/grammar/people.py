@@ -71,6 +71,11 @@ class _Tracker:
             self._take_noun(word)
         elif word.has("pronoun"):
             self._take_pronoun(word)
+        elif word.has("single") and self.main.standing == "group":
+            self.main = self.subject = self._add(Person(offends=True))
+            self.mention = word
+        elif self.mention and self.in_passing and (word.possessed or self.mention.previous.has("source")):
+            self._leave_source(word)
         elif word.among(_VERB):
             self._take_verb(word)
         self.owners.setdefault(word, self.witness if _is_witness_own(word) else self.subject)
@@ -101,6 +106,13 @@ class _Tracker:
             return False
         return self.in_passing or (self.subject is self.witness and following.possessed)
 
+    def _leave_source(self, word: Word) -> None:
+        """In "menurut korban rambutnya ikal", the hair is not the victim's."""
+        if word.among(DESCRIPTIVE) and not word.has("age") and not word.prefixed and not word.previous.has("who"):
+            self._return_to_main()
+        elif word.among(_VERB):
+            self._take_verb(word)
+
     def _take_self(self, word: Word) -> None:
         said = word.next_past({"be", "have", "wear", "a", "not", "my"})
         about_self = said is not word.next or (word.previous.among(BREAK) and not said.possessed)
@@ -122,8 +134,10 @@ class _Tracker:
         ):
             if subject.noun is None and not told:
                 self._disown_sentence(verb)
-            elif subject.words == [] and self._introduced_in(subject, verb.sentence):
+            elif self._introduced_in(subject, verb.sentence):
                 self._set_aside(subject)
+        elif verb.has("harmed") and subject.standing == "other" and not self.in_passing and self.main.noun is None:
+            self.owners.update({word: subject for word in verb.before() if word.sentence == verb.sentence})
         elif verb.has("offends") and told and not by_witness and not self.in_passing:
             subject.offends = True
         if verb.among({"say", "know", "sought", "harmed"}) and self.subject.standing == "other":
@@ -154,6 +168,8 @@ class _Tracker:
             person = subject
         elif sex and other and other.sex == sex and self.main.sex != sex and self._is_earlier_other(word):
             person = other
+        elif self.main.standing == "group" and (sex or word.noun_first):
+            person = self.main = self._add(Person(offends=True))
         elif self.main.suits(sex):
             person = self.main
         else:
@@ -232,13 +248,15 @@ class _Tracker:
         owner = word.next if word.noun_first else opening
         if word.has("second") and not _opens_description(word, lead):
             return "unsure" if word.has("it") else "other"
+        is_object = lead.among({"offends", "like"}) or (lead.has("have") and self.mention is not None)
+        if word.has("group") and (is_object or self.main.sex) and not word.previous.has("be"):
+            return "other"
         for standing in ("second", "suspect", "group"):
             if word.has(standing):
                 return standing
         disguise = lead.has("posing")
         if (word.has("other") and not disguise) or (owner.has("my") and not word.possessed and _sex(word)):
             return "other"
-        is_object = lead.has("offends") or lead.has("like") or (lead.has("have") and self.mention is not None)
         return "other" if is_object or lead.has("source") or (disguise and _sex(word)) else "unsure"
 
     def _renames_subject(self, word: Word, standing: str, opening: Word, lead: Word) -> bool:

@@ -51,22 +51,36 @@ def _choose(word: Word) -> None:
         word.lose(*(QUALITY if _names_dimension(word) else ("dimension",)))
     if word.has("auxiliary") and following.among({"ordinary", "unknown", "wear", "know", "offends", "at", "off"}):
         word.become("filler")
+    if word.has("degree") and following.among(MODIFIER) and not following.next_past(MODIFIER).among(NOUN):
+        word.become("filler")
+    if word.has("adjective") and word.has("detail"):  # "piercing blue eyes", "a piercing"
+        word.lose("detail" if following.among(MODIFIER | {"part"}) else "adjective")
+    if word.has("partly"):
+        _limit(word)
     if word.has("his") and word.has("pronoun") and not following.among(MODIFIER | NOUN | {"side", "unknown"}):
         word.lose("his")
     if word.has("like") and not _compares(word):
         word.become("filler")
     if word.has("side") and not _is_side(word):
-        word.roles = {"ordinary": [""]} if len(word.roles) == 1 else word.roles
-        word.lose("side")
+        word.become("ordinary" if word.previous.among({"pronoun", "self", "and"} | PERSON) else "filler")
     if word.has("part") and not _has_needed_part(word):
         word.become("scenery")
     if word.has("unknown") and _is_unknown_noun(word):
         word.roles = {"unknown": [""], "noun": [""]}
     if word.has("ordinary") and (word.previous.among(DETERMINER) or word.possessed) and not following.among(NOUN):
         word.roles = {"ordinary": [""], "noun": [""]}
-    if word.among(PERSON | {"self"}) and following.has("colon") and _is_speaker(word):
+    if word.among(PERSON | {"self", "speaker"}) and following.has("colon") and _is_speaker(word):
         word.become("filler")
         following.become("filler")
+
+
+def _limit(where: Word) -> None:
+    """What holds only "at the sides" gives way to what is said of the whole."""
+    where.become("adjective")
+    for word in where.clause_so_far():
+        if word.among({"have", "and"}) or (word.has("part") and word.next.among(QUALITY)):
+            return
+        word.weak = True
 
 
 def _names_dimension(word: Word) -> bool:
@@ -123,5 +137,7 @@ def _is_speaker(word: Word) -> bool:
     """True of the labels in "Officer: Any beard? Witness: No."."""
     if not word.previous.has("stop"):
         return False
+    if word.has("speaker"):
+        return True
     closing = next((later for later in word.after() if later.has("stop")), word)
     return closing.has("question") or word.previous.has("question") or word.previous.previous.has("question")

@@ -60,13 +60,19 @@ def _settle(attribute: str, claims: list[Claim]) -> Verdict | None:
     values = [value for value in values if value not in ruled_out or _is_qualified(value, denied)]
     if not values:
         return Verdict(attribute, [], sorted((firm or stated) + denied, key=lambda claim: claim.start))
-    outvoted = [claim for claim in stated if claim.weak and firm and set(claim.values).isdisjoint(values)]
+    outvoted = [claim for claim in stated if claim.weak and firm and not _allows(claim, values)]
     if attribute == "sex" and any(not claim.word.weak for claim in outvoted):
         return Verdict(attribute, [], stated)
     for claim in outvoted:
         if not claim.word.weak:
             claim.word.fate = Fate.NOT_UNDERSTOOD
     return Verdict(attribute, values, firm or stated)
+
+
+def _allows(claim: Claim, values: list[str]) -> bool:
+    if claim.attribute == "age":
+        return int(claim.values[0]) <= int(values[1]) and int(values[0]) <= int(claim.values[1])
+    return not set(claim.values).isdisjoint(values)
 
 
 def _is_qualified(value: str, denied: list[Claim]) -> bool:

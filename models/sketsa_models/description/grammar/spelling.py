@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sketsa_models.description.grammar.vocabulary import Language, vocabulary
-from sketsa_models.description.grammar.word import DESCRIPTIVE, PERSON
+from sketsa_models.description.grammar.word import DESCRIPTIVE, PERSON, QUALITY
 
 _MEANINGFUL = DESCRIPTIVE | PERSON | {"side", "decade", "number", "pronoun", "not"}
 _CORRECTABLE = DESCRIPTIVE | {"person", "suspect", "decade", "wear"}
@@ -30,24 +30,41 @@ def stem(token: str) -> Stem:
     if token in known or not token.isalpha() or len(token) > _LONGEST_WORD:
         return Stem(token)
     for relaxed in (_STRETCHED.sub(r"\1\1", token), _STRETCHED.sub(r"\1", token)):
-        if relaxed in known:
+        if relaxed in known and len(relaxed) > 1:
             return Stem(relaxed)
-    return _without_affixes(token) or _corrected(token) or Stem(token, possessed=_bare(token) != token)
+    unchanged = Stem(token, possessed=_bare(token) != token)
+    return unchanged if _bare(token) in _lookalikes() else _without_affixes(token) or _corrected(token) or unchanged
 
 
 def _without_affixes(token: str) -> Stem | None:
     for language in vocabulary().languages:
         affixes = language.spelling
         possessive = affixes.get("possessive", [])
+        for _, _, bare in _cuts(token, [], affixes.get("quality_suffixes", [])):
+            for form in _undone(bare):
+                if not QUALITY.isdisjoint(language.phrases.get(form, ())):
+                    return Stem(form)
         for prefix, suffix, bare in _cuts(token, affixes.get("prefixes", []), possessive + affixes.get("suffixes", [])):
+            if suffix and suffix not in possessive and _is_adjective(bare, language):  # "blues" is not blue
+                continue
             # A short suffix stays within its own language, or Javanese -e would find "hat" in "hate".
             if bare in (vocabulary().tokens if suffix in possessive and len(suffix) > 2 else _tokens(language.caption)):
                 return Stem(bare, possessed=suffix in possessive, prefixed=bool(prefix))
         for _, _, bare in _cuts(token, affixes.get("verb_prefixes", []), affixes.get("verb_suffixes", [])):
-            for form in (bare, bare + "e", bare[:-1] if bare[-1] == bare[-2] else bare):
+            for form in _undone(bare):
                 if form in language.phrases and _MEANINGFUL.isdisjoint(language.phrases[form]):
                     return Stem(form)
     return None
+
+
+def _undone(bare: str) -> tuple[str, ...]:
+    """The spellings that a stem may have had before its suffix: "whit-ish", "grabb-ed"."""
+    return bare, bare + "e", bare[:-1] if bare[-1] == bare[-2] else bare
+
+
+def _is_adjective(text: str, language: Language) -> bool:
+    roles = language.phrases.get(text, {})
+    return "always" not in roles and not QUALITY.isdisjoint(roles)
 
 
 def _cuts(token: str, prefixes: list[str], suffixes: list[str]) -> list[tuple[str, str, str]]:
@@ -68,9 +85,9 @@ def _bare(token: str) -> str:
 
 
 def _corrected(token: str) -> Stem | None:
-    """The one descriptive word that is a single slip away, if the token is not a word in its own right."""
+    """The one descriptive word that is a single slip away."""
     bare = _bare(token)
-    if len(bare) < _SHORTEST_CORRECTED or bare in _lookalikes():
+    if len(bare) < _SHORTEST_CORRECTED:
         return None
     from rapidfuzz.distance import OSA  # slow to import, and most texts have no typo
 

@@ -71,7 +71,7 @@ def _sentence_before(stop: Word) -> list[Word]:
 
 
 def _read_negation(negation: Word) -> None:
-    target = negation.next_past(_LINKING)
+    target = next((word for word in negation.after() if word.has("know") or not word.among(_LINKING)), negation.next)
     if negation.previous.has("or") and not target.among(DESCRIPTIVE):  # "glasses or not"
         _set_unseen(negation.previous.clause_so_far())
     elif target.has("know"):

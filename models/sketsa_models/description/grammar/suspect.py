@@ -16,7 +16,7 @@ def find_suspect(words: list[Word]) -> None:
     singles = [person for person in weights if person.standing != "group"]
     further = [person for person in described if person.standing == "second"]
     first = [person for person in described if person.standing in ("suspect", "unsure")]
-    if len(further) + bool(first) > 1 or (described and not further and not first):
+    if len(further) + (len(described) > len(further)) > 1 or (described and not further and not first):
         raise SeveralSuspects(_SEVERAL)
     if any(person.paired for person in described) and sum(person.paired for person in weights) > 1:
         raise SeveralSuspects(_SEVERAL)
