@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, PERSON, Fate, Word, link
+from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, FEATURE, PERSON, Fate, Word, link
 from sketsa_models.description.schema import MAX_AGE
 
 _STAGES = {"early": (0, 3), "mid": (4, 6), "late": (7, 9)}
@@ -78,6 +78,7 @@ def _amount_at(first: Word) -> _Amount | None:
     if not word.among({"number", "decade"}):
         return None
     amount = _Amount(first, word, int(word.key("number") or word.key("decade")), stages, decade=word.has("decade"))
+    amount.rough = word.has("ish")
     units = word.next
     if word.text[0].isalpha() and amount.value % 10 == 0 and units.has("number") and int(units.key("number")) < 10:
         amount.value, amount.last = amount.value + int(units.key("number")), units
@@ -96,12 +97,20 @@ def _amount_at(first: Word) -> _Amount | None:
             break
         amount.last = word
     amount.decade |= bool(amount.stages)
+    repeated = amount.last.next.next
+    if amount.last.next.text == "(" and repeated.text.replace(" ", "").isalpha() and (spelled := _amount_at(repeated)):
+        if spelled.value == amount.value:  # "45 (empat puluh lima) tahun"
+            amount.last = spelled.last.next if spelled.last.next.text == ")" else spelled.last
+            if amount.last.next.has("years"):
+                amount.last, amount.in_years = amount.last.next, True
     return amount
 
 
 def _classify(word: Word, amounts: list[_Amount]) -> None:
     following = amounts[-1].last.next
     lead = word.previous_past(_LEAD_IN)
+    if lead.among({"my", "pronoun", "suspect", "other"}) and lead.previous.has("aged"):  # "umur pelaku 30"
+        lead = lead.previous
     bound = word.previous_past(_ASIDE | {"the", "aged", "of"})
     labelled = lead.has("aged") or following.has("aged")
     in_years = any(amount.in_years for amount in amounts)
@@ -113,7 +122,7 @@ def _classify(word: Word, amounts: list[_Amount]) -> None:
         word.become("measure" if _stands_alone(lead, following) else "figure")
     elif not (labelled or in_years or _is_bare_age(amounts[0], lead, following)):
         word.become("it" if word.has("it") else "figure")
-        if word.text[0].isdecimal() and _stands_alone(lead, following):
+        if amounts[0].value > _OLDEST_CHILD and _stands_alone(lead, following):
             word.fate = Fate.NOT_UNDERSTOOD
     elif bound.has("under") and amounts[-1].value <= _OLDEST_CHILD + 1:
         word.roles = {"age": [""], "always": [f"age=0|{max(amounts[-1].value - 1, 0)}"]}
@@ -165,7 +174,7 @@ def _is_bare_age(amount: _Amount, lead: Word, following: Word) -> bool:
     if lead.among(BREAK) and lead.previous.among({"scenery", "figure"}) and not amount.decade:
         return amount.first.previous_past(_ASIDE) is not lead or following.next.among(DESCRIPTIVE | PERSON)
     return amount.value < 100 and (
-        said_of_someone or lead.among(BREAK | DESCRIPTIVE | {"detail", "or", "initial", "say"})
+        said_of_someone or lead.among(BREAK | FEATURE | {"alone", "always", "detail", "or", "initial", "say"})
     )
 
 

@@ -17,6 +17,7 @@ from sketsa_models.description.grammar.word import (
 )
 
 _SOMEONE = PERSON | {"pronoun", "self"}
+_PERSONAL = _SOMEONE | QUALITY | {"part", "measure", "unit", "adjective"}
 _Said = dict[Word, dict[str, Claim]]  # each noun's first claim about each attribute, so far
 
 
@@ -97,7 +98,8 @@ def _choose_head(quality: Word, said: _Said) -> Head | None:
     if after is None:
         return before
     if quality.noun_first or after.noun.noun_first:
-        inverted = quality.next is after.noun and (before is None or before.noun.among(_SOMEONE))
+        leads = before is None or before.noun.among(_SOMEONE) or quality.previous.among(DETERMINER)
+        inverted = quality.next is after.noun and leads
         return (
             after
             if inverted
@@ -127,7 +129,7 @@ def _awaits_quality(noun: Word, quality: Word, rival: Head, said: _Said) -> bool
     if not noun.has("part") or noun.sentence != quality.sentence:
         return False
     bare = all(claim.word.start > noun.start for claim in said.get(noun, {}).values())
-    if not (noun.next.has("be") or bare and noun.next.among(MODIFIER)):
+    if not (noun.next.has("be") or noun.next.has("of") and rival.apart or bare and noun.next.among(MODIFIER)):
         return False
     if rival.apart:
         return True
@@ -186,6 +188,8 @@ def _stands_alone(quality: Word, head: Head | None) -> bool:
     """Whether a quality that fits no feature nearby describes the person."""
     if quality.previous.has("at") or quality.previous_past(MODIFIER | {"and"}).has("wear"):
         return False
+    if _is_color(quality) and quality.previous.has("comma") and not quality.previous.previous.among(_PERSONAL):
+        return False  # "a tea, black"
     if head is None:
         return not quality.previous_past({"be"}).has("it") or not quality.has("quality")
     noun = head.noun
@@ -227,7 +231,9 @@ def _meanings(noun: Word, quality: Word) -> list[str]:
 def _dimensions(quality: Word, noun: Word) -> list[str]:
     """The dimensions named with the quality: "of average length and width", "letak alis sedang"."""
     following = quality.next
-    if following.has("dimension") and not following.noun_first:
+    if following.has("dimension") and (
+        following.possessed and not following.next.among(QUALITY) or not following.noun_first
+    ):
         second = following.next.next if following.next.among({"and", "or"}) else following
         return [word.key("dimension") for word in (following, second) if word.has("dimension")]
     if following.has("at") and following.next.has("dimension"):

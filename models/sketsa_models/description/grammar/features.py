@@ -45,6 +45,10 @@ def attribute_of(meaning: str) -> str:
     return meaning.partition("=")[0]
 
 
+def is_accessory(word: Word) -> bool:
+    return attribute_of(word.key("thing")) in ("headwear", "eyewear", "face_cover")
+
+
 def part_of(noun: Word) -> Part | None:
     """The part that a noun names. A ponytail takes the qualities of hair."""
     table = features()

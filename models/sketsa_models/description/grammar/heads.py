@@ -74,7 +74,7 @@ def head_before(quality: Word) -> Head | None:
             apart |= word.among(BREAK | {"and"})
             elided |= word.has("be") and not (word.noun_first or distant) and word.previous.among({"and", "but"})
             resumed |= word.among(BREAK | {"be", "and", "dimension"})
-        elif not (skipped or resumed and _may_pass(word, distant)):
+        elif not (skipped or (resumed or not quality.has("quality")) and _may_pass(word, distant)):
             return Head(word, apart, distant)
     return Head(skipped, apart, distant) if skipped else None
 

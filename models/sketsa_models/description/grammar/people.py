@@ -115,7 +115,7 @@ class _Tracker:
 
     def _take_self(self, word: Word) -> None:
         said = word.next_past({"be", "have", "wear", "a", "not", "my"})
-        about_self = said is not word.next or (word.previous.among(BREAK) and not said.possessed)
+        about_self = said is not word.next or (word.previous.among(BREAK | {"aged"}) and not said.possessed)
         if word.has("my") and word.previous.among(FEATURE | OBJECT | PERSON) and not word.previous.possessed:
             return
         if about_self and said.among(DESCRIPTIVE | {"person", "detail"}) and not word.previous.among({"source", "say"}):
@@ -162,6 +162,13 @@ class _Tracker:
 
     def _take_pronoun(self, word: Word) -> None:
         sex, subject, other = _sex(word), self.subject, self.latest_other
+        if (
+            word.next.has("suspect")
+            and word.has("his")
+            or (word.previous.has("offends") and not word.next.among(FEATURE | {"detail"}))
+        ):
+            self.owners[word] = self.witness  # "her attacker", "he pushed her"
+            return
         if word.previous.has("at") and word.next.has("age") and self.mention:  # "a victim in her 60s"
             person = subject
         elif subject.standing == "other" and subject is not self.witness and self._still_about_other(word):
@@ -191,7 +198,8 @@ class _Tracker:
         if not other.suits(sex) or pronoun.previous.among(_VERB - {"harmed"}) and not pronoun.has("his"):
             return False
         if self.in_passing:
-            return bool(sex) and other.sex == sex and self.main.sex != sex
+            nobody_else = pronoun.has("his") and self.main.noun is None and not self.main.sex
+            return bool(sex) and (other.sex == sex or nobody_else) and self.main.sex != sex
         if self.mention is None:  # a new sentence
             return self.suspect is None or (bool(sex) and self.main.sex not in ("", sex))
         return pronoun.has("his") or other.sex == sex or pronoun.start < self.last_suspect_word
@@ -248,6 +256,8 @@ class _Tracker:
         owner = word.next if word.noun_first else opening
         if word.has("second") and not _opens_description(word, lead):
             return "unsure" if word.has("it") else "other"
+        if lead.has("offends") and lead.previous.has("who") and lead.previous.previous.among(BREAK) and word.noun_first:
+            return "suspect" if word.has("person") else "other"  # "yang nodong ibu-ibu"
         is_object = lead.among({"offends", "like"}) or (lead.has("have") and self.mention is not None)
         if word.has("group") and (is_object or self.main.sex) and not word.previous.has("be"):
             return "other"
@@ -255,7 +265,9 @@ class _Tracker:
             if word.has(standing):
                 return standing
         disguise = lead.has("posing")
-        if (word.has("other") and not disguise) or (owner.has("my") and not word.possessed and _sex(word)):
+        if (word.has("other") and not disguise) or (
+            owner.has("my") and not word.possessed and not owner.next.among(_VERB | {"not"})
+        ):
             return "other"
         return "other" if is_object or lead.has("source") or (disguise and _sex(word)) else "unsure"
 
@@ -272,6 +284,12 @@ class _Tracker:
         if standing == "unsure" and subject.standing != "group":
             if subject.standing == "other" and (
                 word.possessed or opening.has("the") or self.in_passing and lead.has("comma") and not opening.has("a")
+            ):
+                return False
+            if (
+                subject.standing == "other"
+                and lead.has("comma")
+                and lead.previous_past({"age", "comma", "unknown"}) is not mention
             ):
                 return False
             if lead.has("posing"):

@@ -1,6 +1,6 @@
 """Choose between the senses of ambiguous words by their neighbors, and drop the words that carry none."""
 
-from sketsa_models.description.grammar.features import part_of
+from sketsa_models.description.grammar.features import is_accessory, part_of
 from sketsa_models.description.grammar.word import (
     BREAK,
     DESCRIPTIVE,
@@ -55,6 +55,18 @@ def _choose(word: Word) -> None:
         word.become("filler")
     if word.has("adjective") and word.has("detail"):  # "piercing blue eyes", "a piercing"
         word.lose("detail" if following.among(MODIFIER | {"part"}) else "adjective")
+    if word.has("ordinary") and word.among(QUALITY):  # "the corners went down", "he went down the road"
+        word.lose(*(("ordinary",) if word.previous_past({"who", "be"}).has("part") else QUALITY))
+    if word.has("same_part"):
+        _name_part(word)
+    if word.has("covered") and is_accessory(
+        following.next_past({"by", "have", "a", "his"} | MODIFIER)
+        if following.among({"by", "have", "a", "his"})
+        else following
+    ):
+        _cover(word)
+    if word.has("thing") and _is_something_else(word):
+        word.become("unknown")
     if word.has("partly"):
         _limit(word)
     if word.has("his") and word.has("pronoun") and not following.among(MODIFIER | NOUN | {"side", "unknown"}):
@@ -74,6 +86,28 @@ def _choose(word: Word) -> None:
         following.become("filler")
 
 
+def _name_part(word: Word) -> None:
+    """In "I have curly hair, but hers was straight", "hers" is her hair."""
+    if part := next((earlier.key("part") for earlier in word.before() if earlier.has("part")), ""):
+        word.roles = {**word.roles, "part": [part]}
+
+
+def _cover(word: Word) -> None:
+    """A face "covered by a mask" is a mask worn, and one "not covered by a mask" is none."""
+    word.become("not" if word.has("always") else "wear")
+    if word.next.has("by"):
+        word.next.become("filler")
+
+
+def _is_something_else(thing: Word) -> bool:
+    """True of "the hood of a car" and "a glasses case"."""
+    if thing.noun_first:
+        return False
+    if thing.next.has("of") and is_accessory(thing):
+        return thing.previous_past(DETERMINER).has("at") and not thing.next.next.has("his")
+    return thing.next.among(OBJECT) and thing.previous_past(MODIFIER).has("a")
+
+
 def _limit(where: Word) -> None:
     """What holds only "at the sides" gives way to what is said of the whole."""
     where.become("adjective")
@@ -86,6 +120,8 @@ def _limit(where: Word) -> None:
 def _names_dimension(word: Word) -> bool:
     """Indonesian "panjang" is both long and length: "panjang hidung sedang", "tingginya 170"."""
     following = word.next_past({"be"})
+    if word.possessed and "medium" in word.previous.roles.get("quality", ()):
+        return True
     if following.has("measure") or "medium" in following.roles.get("quality", ()) or word.next.has("colon"):
         return True
     return (

@@ -9,7 +9,10 @@ from sketsa_models.description.grammar.word import DESCRIPTIVE, PERSON, QUALITY
 
 _MEANINGFUL = DESCRIPTIVE | PERSON | {"side", "decade", "number", "pronoun", "not"}
 _CORRECTABLE = DESCRIPTIVE | {"person", "suspect", "decade", "wear"}
+_SELF_SUFFICIENT = frozenset({"alone", "always", "thing", "mark", "person", "suspect", "decade"})
 _STRETCHED = re.compile(r"(.)\1{2,}")
+_REPEATED = re.compile(r"(.)\1")
+_VOWELS = re.compile("[aeiou]")
 _LONGEST_WORD = 24
 _SHORTEST_STEM = 3
 _SHORTEST_CORRECTED = 5
@@ -22,6 +25,12 @@ class Stem(NamedTuple):
     possessed: bool = False
     prefixed: bool = False
     guessed: bool = False
+
+
+class _Target(NamedTuple):
+    word: str
+    meaning: str
+    needs_context: bool  # sets nothing on its own, so that a shorter token may be taken for it
 
 
 def stem(token: str) -> Stem:
@@ -85,28 +94,44 @@ def _bare(token: str) -> str:
 
 
 def _corrected(token: str) -> Stem | None:
-    """The one descriptive word that is a single slip away."""
+    """The one descriptive word that is a single slip, or its vowels, away."""
     bare = _bare(token)
-    if len(bare) < _SHORTEST_CORRECTED:
+    if len(bare) < _SHORTEST_STEM:
         return None
+    near = _near(bare) if _VOWELS.search(bare, 1) else _abbreviated(bare) or _near(bare)
+    doubled = [target for target in near if _REPEATED.sub(r"\1", target.word) == _REPEATED.sub(r"\1", bare)]
+    candidates = doubled or near
+    if len({target.meaning for target in candidates}) != 1:
+        return None
+    return Stem(candidates[0].word, possessed=bare != token, guessed=True)
+
+
+def _near(token: str) -> list[_Target]:
     from rapidfuzz.distance import OSA  # slow to import, and most texts have no typo
 
-    candidates = [
-        (word, roles)
-        for length in (len(bare) - 1, len(bare), len(bare) + 1)
-        for word, roles in _correctable().get((bare[0], length), {}).items()
-        if OSA.distance(bare, word, score_cutoff=1) == 1 and _is_slip(bare, word)
+    return [
+        target
+        for target in _targets().get(token[0], ())
+        if abs(len(target.word) - len(token)) <= 1
+        and len(token) >= _SHORTEST_CORRECTED - target.needs_context
+        and OSA.distance(token, target.word, score_cutoff=1) == 1
+        and _is_slip(token, target.word)
     ]
-    if len({roles for _, roles in candidates}) != 1:
-        return None
-    return Stem(candidates[0][0], possessed=bare != token, guessed=True)
+
+
+def _abbreviated(token: str) -> list[_Target]:
+    return [
+        target
+        for target in _targets().get(token[0], ())
+        if len(token) > _SHORTEST_STEM - target.needs_context and _VOWELS.sub("", target.word[1:]) == token[1:]
+    ]
 
 
 def _is_slip(token: str, word: str) -> bool:
     if len(token) == len(word):
         return sorted(token) == sorted(word) or len(word) >= _SHORTEST_WITH_WRONG_LETTER
-    if len(token) > len(word):
-        return set(token) == set(word) or len(word) >= _SHORTEST_WITH_WRONG_LETTER - 2
+        if len(token) > len(word):
+        return token != word + "s" and ( _REPEATED.sub(r"\1", token) == _REPEATED.sub(r"\1", word) or len(word) >= _SHORTEST_CORRECTED)
     return True
 
 
@@ -122,19 +147,16 @@ def _lookalikes() -> frozenset[str]:
 
 
 @cache
-def _correctable() -> dict[tuple[str, int], dict[str, str]]:
-    """Descriptive words and their meanings, by first letter and length."""
-    words: dict[tuple[str, int], dict[str, str]] = {}
+def _targets() -> dict[str, list[_Target]]:
+    """The words that a typo may be corrected to, by first letter."""
+    targets: dict[str, _Target] = {}
     for language in vocabulary().languages:
-        for word, meaning in _descriptive_words(language):
-            words.setdefault((word[0], len(word)), {}).setdefault(word, meaning)
-    return words
-
-
-def _descriptive_words(language: Language) -> list[tuple[str, str]]:
-    listed = [(word, word) for word in language.spelling.get("correctable", [])]
-    return listed + [
-        (word, str(roles))
-        for word, roles in language.phrases.items()
-        if len(word) >= _SHORTEST_CORRECTED and " " not in word and not _CORRECTABLE.isdisjoint(roles)
-    ]
+        for word, roles in language.phrases.items():
+            if len(word) > _SHORTEST_STEM and " " not in word and not _CORRECTABLE.isdisjoint(roles):
+                targets.setdefault(word, _Target(word, repr(roles), _SELF_SUFFICIENT.isdisjoint(roles)))
+        for word in language.spelling.get("correctable", []):
+            targets.setdefault(word, _Target(word, word, needs_context=True))
+    by_letter: dict[str, list[_Target]] = {}
+    for word, target in targets.items():
+        by_letter.setdefault(word[0], []).append(target)
+    return by_letter

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sketsa_models.description.grammar.features import attribute_of
+from sketsa_models.description.grammar.features import attribute_of, is_accessory
 from sketsa_models.description.grammar.word import (
     BREAK,
     DESCRIPTIVE,
@@ -41,8 +41,10 @@ def read_stance(words: list[Word]) -> list[Word]:
             _retract(word)
         if word.has("correction"):
             _read_correction(word)
-        if word.has("off") and not word.negated:
+        if word.among({"off", "offends"}) and not word.negated:
             _take_off(word)
+        if word.has("shaved") and not word.negated:
+            _shave(word)
     return link(words)
 
 
@@ -127,7 +129,13 @@ def _negate_forward(first: Word) -> None:
     word = first
     for _ in range(8):
         last = _negate_phrase(word)
-        if last is None or not _continues_negation(last):
+        if last is None:
+            return
+        if last.next.has("at") and last.next.next.among({"comma", "or"}):  # "didn't have a mask on, or a hat"
+            last = last.next
+        if last.next.has("comma") and last.next.next.has("or") and not last.among(QUALITY):
+            last = last.next
+        if not _continues_negation(last):
             return
         word = last.next.next_past(_LINKING | {"or"})
 
@@ -221,6 +229,8 @@ def _doubt_backward(cue: Word) -> None:
         for other in earlier:
             other.uncertain = True
         return
+    if word.among(QUALITY) and word.previous.has("or"):  # "panjang atau pendek nggak tahu"
+        _set_unseen(word.next.clause_so_far())
     for other in word.next.clause_so_far():
         if not other.among(FEATURE | {"or", "and"}):
             return
@@ -236,11 +246,11 @@ def _set_unseen(words: Iterable[Word]) -> None:
 
 def _read_former(cue: Word) -> None:
     """What was thought at first gives way to any later word; what used to be so is not so now."""
-    for word in cue.after():
-        if word.among({"stop", "but", "correction", "now"}) or (cue.has("past") and word.among(BREAK)):
+    for word in cue.clause_so_far() if cue.next.among(BREAK) and not cue.previous.among(BREAK) else cue.after():
+        if word.among({"stop", "but", "correction", "now"}) or (cue.has("past") and word.has("comma")):
             return
         word.weak = True
-        if cue.has("past") and word.among(DESCRIPTIVE):
+        if cue.has("past") and word.among(_ASSERTING) and not word.among(PERSON):
             word.unseen, word.fate = True, Fate.NOT_UNDERSTOOD
 
 
@@ -261,14 +271,19 @@ def _read_correction(cue: Word) -> None:
 
 
 def _take_off(cue: Word) -> None:
-    """A helmet in the hand, or a hood that is down, is a detail and not part of the face."""
-    nearby = (cue.next_past(DETERMINER | MODIFIER), cue.previous_past({"be", "it", "pronoun"} | MODIFIER))
-    for word in nearby[1:] if cue.has("trailing") else nearby:
-        if word.has("thing") and attribute_of(word.key("thing")) in ("headwear", "eyewear", "face_cover"):
+    """A helmet in the hand, a hood that is down or snatched glasses are details, and not part of the face."""
+    following = cue.next_past(DETERMINER | MODIFIER)
+    preceding = cue.previous_past({"be", "it", "pronoun"} | MODIFIER)
+    for word in (preceding,) if cue.has("trailing") else (following,):
+        if is_accessory(word):
             word.become("detail")
             cue.fate = Fate.DETAIL
-            return
-        if _is_facial_hair(word) and cue.has("shaved"):
-            word.negated = True
+
+
+def _shave(cue: Word) -> None:
+    """In "kumisnya dicukur bersih" only the mustache is gone."""
+    for word in (cue.previous_past({"be", "it", "have", "pronoun"}), cue.next_past(DETERMINER)):
+        if _is_facial_hair(word) and (word.start < cue.start or cue.next.among(DETERMINER)):
+            word.negated, word.corrects = True, word.start
             cue.become("ordinary")
             return

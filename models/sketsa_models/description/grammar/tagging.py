@@ -86,7 +86,18 @@ def _longest_phrase(stems: list[Stem], start: int, languages: list[Language]) ->
                 break
         if end == len(stems) or phrase not in vocabulary().openings:
             return longest
+        longer = f"{phrase} {stems[end].text}"
+        if end + 1 < len(stems) and _is_intensifier(stems[end].text, languages) and not _is_known(longer, languages):
+            end += 1  # "set very high" is "set high"
         phrase, end = f"{phrase} {stems[end].text}", end + 1
+
+
+def _is_intensifier(text: str, languages: list[Language]) -> bool:
+    return any(text in language.spelling.get("intensifiers", ()) for language in languages)
+
+
+def _is_known(phrase: str, languages: list[Language]) -> bool:
+    return phrase in vocabulary().openings or any(phrase in language.phrases for language in languages)
 
 
 def _roles_by_shape(text: str) -> Roles:
