@@ -130,8 +130,10 @@ def _abbreviated(token: str) -> list[_Target]:
 def _is_slip(token: str, word: str) -> bool:
     if len(token) == len(word):
         return sorted(token) == sorted(word) or len(word) >= _SHORTEST_WITH_WRONG_LETTER
-        if len(token) > len(word):
-        return token != word + "s" and ( _REPEATED.sub(r"\1", token) == _REPEATED.sub(r"\1", word) or len(word) >= _SHORTEST_CORRECTED)
+    if len(token) > len(word):
+        return token != word + "s" and (
+            _REPEATED.sub(r"\1", token) == _REPEATED.sub(r"\1", word) or len(word) >= _SHORTEST_CORRECTED
+        )
     return True
 
 
