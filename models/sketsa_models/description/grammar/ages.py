@@ -62,7 +62,7 @@ def _range_at(word: Word) -> list[_Amount]:
     adjacent = joint.has("number") and not low.in_years
     if joint.among(_JOINING) or between or second_guess or adjacent or joint.has("hedge"):
         high = _amount_at(joint if adjacent else joint.next_past(_ASIDE | {"his", "or"}))
-        if high and low.value <= high.value <= low.value + 25 and not high.last.next.has("scenery"):
+        if high and low.value <= high.value <= low.value + 25 and not (second_guess and high.last.next.has("scenery")):
             high.decade &= low.decade or low.value % 10 == 0  # "25-30an" ends at 30
             return [low, high]
     return [low]
@@ -118,6 +118,8 @@ def _classify(word: Word, amounts: list[_Amount]) -> None:
         word.become("measure")
     elif following.has("ago") or (word.previous_past(_ASIDE).has("during") and not labelled):
         word.become("figure")
+    elif in_years and not labelled and _is_duration(amounts[-1], lead):
+        word.become("figure")
     elif amounts[-1].value > MAX_AGE:
         word.become("measure" if _stands_alone(lead, following) else "figure")
     elif not (labelled or in_years or _is_bare_age(amounts[0], lead, following)):
@@ -134,18 +136,26 @@ def _classify(word: Word, amounts: list[_Amount]) -> None:
         word.start = bound.start
     else:
         low, high = _years(word, amounts)
-        word.weak = not (labelled or in_years or amounts[0].decade) and lead.among(BREAK) and _follows_measure(lead)
         word.roles = {"age": [""], "always": [f"age={low}|{min(high, MAX_AGE)}"]}
+        if lead.among(BREAK) and not (labelled or in_years or amounts[0].decade or word.previous.has("about")):
+            word.roles = {**word.roles, "doubtful": [""]}
         if word.previous.has("about"):
             word.start = word.previous.start
 
 
+def _is_duration(amount: _Amount, lead: Word) -> bool:
+    """True of "worked there 12 years", "sudah 10 tahun tinggal" and "a 10-year-old car"."""
+    following = amount.last.next
+    if amount.last.has("old"):
+        return amount.first.previous.has("a") and following.among({"detail", "scenery"})
+    after_verb = lead.among({"ordinary", "know"}) or (lead.has("pronoun") and lead.previous.among({"ordinary", "know"}))
+    if amount.last.noun_first and amount.value >= _ADULT:  # Indonesian has no word for "old" to tell the two apart
+        after_verb = False
+    return after_verb or (following.has("ordinary") and not lead.among(PERSON | {"pronoun"}))
+
+
 def _is_size(word: Word) -> bool:
     return word.key("dimension") in ("height", "weight", "length")
-
-
-def _follows_measure(boundary: Word) -> bool:
-    return boundary.previous.among({"measure", "unit"})
 
 
 def _stands_alone(lead: Word, following: Word) -> bool:
@@ -160,7 +170,11 @@ def _is_bare_age(amount: _Amount, lead: Word, following: Word) -> bool:
     label = amount.first.previous_past({"stop"})
     if label.has("no") and label.previous.among({"scenery", "unknown", "detail"}):  # "house no. 32"
         return False
-    if amount.first.previous.among({"at", "the", "a"}) and not amount.decade:
+    if (
+        amount.first.previous.among({"at", "the", "a"})
+        and not amount.first.previous.has("between")
+        and not amount.decade
+    ):
         return False
     if following.among({"scenery", "detail", "figure", "of", "group"}) and not amount.decade:
         return False

@@ -64,10 +64,12 @@ def _claims_of_quality(quality: Word, said: _Said) -> list[Claim]:
             for claim in claims_of(meaning, quality, target, weak)
         ]
     if quality.has("always"):
-        return claims_of(quality.key("always"), quality, quality)
+        return claims_of(quality.key("always"), quality, quality, weak=quality.has("doubtful") and quality.corrects < 0)
     if quality.has("alone") and _stands_alone(quality, head):
         return claims_of(quality.key("alone"), quality, quality)
-    if "medium" in quality.roles.get("quality", ()) and any(map(_is_build, quality.before(3))):  # "not fat, average"
+    if "medium" in quality.roles.get("quality", ()) and any(
+        word.negated and _is_build(word) for word in quality.before(4)
+    ):  # "not fat, average"
         return claims_of("build=medium", quality, quality)
     if head and noun.among({"detail", "body", "thing", "mark", "wear"}) and not (head.apart and head.distant):
         quality.fate = Fate.DETAIL
@@ -88,6 +90,8 @@ def _choose_head(quality: Word, said: _Said) -> Head | None:
         and not quality.previous_past(MODIFIER | {"be"}).among(FEATURE)
     ):
         return Head(located)  # "pale in the face", "kerutan di dahi"
+    if quality.next.has("dimension") and quality.next.next.has("and") and quality.next.next.next.key("part") == "build":
+        return Head(quality.next.next.next)  # "medium height and build"
     before = head_before(quality)
     if before and before.apart and _prefers_person(quality, before, said):
         before = None
@@ -193,6 +197,8 @@ def _stands_alone(quality: Word, head: Head | None) -> bool:
     if head is None:
         return not quality.previous_past({"be"}).has("it") or not quality.has("quality")
     noun = head.noun
+    if quality.previous.has("be") and noun.start < quality.start and _follows_relative_clause(quality):
+        return True
     if noun.among(_SOMEONE) or noun.key("part") == "build":
         return noun.of_suspect or head.apart
     if noun.start > quality.start:
@@ -215,6 +221,11 @@ def _stands_alone(quality: Word, head: Head | None) -> bool:
     )
 
 
+def _follows_relative_clause(quality: Word) -> bool:
+    """True of the last word in "the man who took my phone was thin"."""
+    return any(word.has("who") and word.previous.among(PERSON) for word in quality.clause_so_far())
+
+
 def _is_build(word: Word) -> bool:
     return attribute_of(word.key("alone") or word.key("always")) == "build" and not word.next.among(NOUN)
 
@@ -234,6 +245,8 @@ def _dimensions(quality: Word, noun: Word) -> list[str]:
     if following.has("dimension") and (
         following.possessed and not following.next.among(QUALITY) or not following.noun_first
     ):
+        if following.next.next is noun and following.next.has("and"):
+            return [""]
         second = following.next.next if following.next.among({"and", "or"}) else following
         return [word.key("dimension") for word in (following, second) if word.has("dimension")]
     if following.has("at") and following.next.has("dimension"):

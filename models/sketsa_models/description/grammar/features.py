@@ -57,8 +57,11 @@ def part_of(noun: Word) -> Part | None:
 
 def meaning_for(noun: Word, quality: Word, dimension: str = "") -> str:
     """What the quality says about the noun, or an empty string if the two do not go together."""
-    if (part := part_of(noun)) is None:
-        return ""
+    part = part_of(noun)
+    return meaning_of(part, quality, dimension) if part else ""
+
+
+def meaning_of(part: Part, quality: Word, dimension: str = "") -> str:
     for meaning in quality.roles.get("beside", ()):
         if attribute_of(meaning) in part.attributes:
             return meaning

@@ -3,7 +3,17 @@
 from typing import NamedTuple
 
 from sketsa_models.description.grammar.vocabulary import vocabulary
-from sketsa_models.description.grammar.word import BREAK, DETERMINER, FEATURE, MODIFIER, NOUN, OBJECT, PERSON, Word
+from sketsa_models.description.grammar.word import (
+    BREAK,
+    DETERMINER,
+    FEATURE,
+    MODIFIER,
+    NOUN,
+    OBJECT,
+    PERSON,
+    QUALITY,
+    Word,
+)
 
 _SEPARATOR = frozenset({"comma", "and", "or", "to", "but"})
 _SEE_THROUGH = (
@@ -54,7 +64,7 @@ def head_before(quality: Word) -> Head | None:
         if word.sentence < quality.sentence - 2:
             break
         if word.among(NOUN | {"noun"}):
-            if elided and not _is_subject(word):
+            if (elided and not _is_subject(word)) or _is_owner(word):
                 continue
             if not _is_oblique(word) or not (resumed or word.among(FEATURE)):
                 return Head(word, apart, distant)
@@ -67,8 +77,9 @@ def head_before(quality: Word) -> Head | None:
         elif word.has("wear"):
             return Head(word, apart, distant)
         elif word.has("stop"):
-            if skipped:
+            if skipped and skipped.among(FEATURE) and not distant:
                 break
+            skipped = None
             apart = distant = resumed = True
         elif word.among(_SEE_THROUGH | {"have"}):
             apart |= word.among(BREAK | {"and"})
@@ -77,6 +88,16 @@ def head_before(quality: Word) -> Head | None:
         elif not (skipped or (resumed or not quality.has("quality")) and _may_pass(word, distant)):
             return Head(word, apart, distant)
     return Head(skipped, apart, distant) if skipped else None
+
+
+def _is_owner(noun: Word) -> bool:
+    """True of the person in "rambut pelaku keriting" and "the hair of the suspect was long"."""
+    if noun.noun_first:
+        owned = noun.previous
+        return noun.among(PERSON) and owned.among(FEATURE | OBJECT) and not (owned.possessed or owned.prefixed)
+    return (
+        noun.among(PERSON) and noun.previous_past({"the"}).has("of") and noun.previous_past({"the", "of"}).has("part")
+    )
 
 
 def _is_subject(noun: Word) -> bool:
@@ -91,7 +112,7 @@ def _is_oblique(noun: Word) -> bool:
     return (
         lead.among({"at", "like"})
         and not noun.among(PERSON - {"other"})
-        and any(word.among(FEATURE | OBJECT) for word in lead.clause_so_far())
+        and any(word.among(FEATURE | OBJECT | QUALITY) for word in lead.clause_so_far())
     )
 
 

@@ -1,5 +1,6 @@
 """Account for the words that gave no attribute: details for the bulletin, or not understood."""
 
+from sketsa_models.description.grammar.features import is_accessory
 from sketsa_models.description.grammar.word import (
     BREAK,
     DESCRIPTIVE,
@@ -35,7 +36,16 @@ def _fate(word: Word) -> Fate:
         return Fate.UNDERSTOOD
     if word.among({"unknown", "adjective"}):
         noun = word.previous_past(MODIFIER) if word.noun_first else word.next_past(MODIFIER)
-        return Fate.DETAIL if noun.has("detail") and noun.fate is Fate.DETAIL else Fate.NOT_UNDERSTOOD
+        if word.previous_past({"a", "unknown", "adjective"}).has("of"):  # "a tattoo of a spider"
+            noun = word.previous_past({"a", "unknown", "adjective", "of"})
+        if (
+            not (noun.has("mark") or noun.has("detail") or is_accessory(noun))
+            or noun.fate is Fate.NOT_UNDERSTOOD
+            or noun.unseen
+        ):
+            return Fate.NOT_UNDERSTOOD
+        noun.fate = Fate.DETAIL
+        return Fate.DETAIL
     if word.has("dimension") and word.key("dimension") in ("height", "weight"):
         sized = word.next_past({"be", "of"}).fate is Fate.DETAIL or word.previous.fate is Fate.DETAIL
         return Fate.DETAIL if sized else Fate.UNDERSTOOD

@@ -28,6 +28,9 @@ def read_marks(words: list[Word]) -> list[Mark]:
             continue
         sites = _sites_before(word, taken) or _sites_after(word)
         taken.update(sites)
+        if not all(site.of_suspect for site in sites):  # "a scar on my cheek"
+            word.of_suspect = False
+            continue
         if word.unseen or word.negated:
             _report_as(Fate.DETAIL if word.negated else Fate.UNDERSTOOD, [word, *sites])
             if word.corrects >= 0 and word.negated:
@@ -150,6 +153,10 @@ def _marks_at(noun: Word, sites: list[Word]) -> list[Mark]:
     _report_as(Fate.UNDERSTOOD, [noun])
     if not sites and kind == "tattoo":  # most tattoos are not on the face
         _report_as(Fate.DETAIL, [noun])
+        return []
+    where = noun.next.next_past(DETERMINER | {"side"}) if noun.next.has("at") else noun.previous
+    if not sites and where.among({"unknown", "scenery", "detail"}):  # it has a place, but not one that is known
+        _report_as(Fate.NOT_UNDERSTOOD, [noun])
         return []
     marks = []
     for site in sites or [noun]:

@@ -62,15 +62,22 @@ class _Tracker:
         self.suspect: Person | None = None
         self.latest_other: Person | None = None
         self.mention: Word | None = None  # the latest one in this sentence
+        self.witness_acts = False  # the witness is the subject of this sentence's verbs
         self.in_passing = False  # the subject is only the object of a verb or comparison
 
     def take(self, word: Word) -> None:
+        if word.among({"stop", "know", "pronoun"} | PERSON - {"other"} | FEATURE):
+            self.witness_acts = False
+        elif word.has("self") and word.previous.among(BREAK) and word.next.has("ordinary"):
+            self.witness_acts = True
         if word.has("self"):
             self._take_self(word)
         elif word.among(PERSON) and not word.negated:
             self._take_noun(word)
         elif word.has("pronoun"):
             self._take_pronoun(word)
+        elif word.has("wear") and self.witness_acts and word.previous.among({"comma", "and"}):
+            self.subject, self.in_passing = self.witness, False  # "I got off the bike, still wearing my helmet"
         elif word.has("single") and self.main.standing == "group":
             self.main = self.subject = self._add(Person(offends=True))
             self.mention = word
@@ -102,6 +109,8 @@ class _Tracker:
         following = boundary.next
         if boundary.has("but"):
             return True
+        if following.has("pronoun") and _sex(following) == self.subject.sex != self.main.sex and self.subject.sex:
+            return False
         if following.has("who") or (boundary.previous is self.mention and following.among({"a", "age"})):
             return False
         return self.in_passing or (self.subject is self.witness and following.possessed)
@@ -162,12 +171,10 @@ class _Tracker:
 
     def _take_pronoun(self, word: Word) -> None:
         sex, subject, other = _sex(word), self.subject, self.latest_other
-        if (
-            word.next.has("suspect")
-            and word.has("his")
-            or (word.previous.has("offends") and not word.next.among(FEATURE | {"detail"}))
-        ):
+        if (word.next.has("suspect") and word.has("his")) or word.previous.has("offends"):
             self.owners[word] = self.witness  # "her attacker", "he pushed her"
+            if sex and not (other and other.sex == sex):
+                self.latest_other = self._add(Person("other", sex))
             return
         if word.previous.has("at") and word.next.has("age") and self.mention:  # "a victim in her 60s"
             person = subject
@@ -202,12 +209,14 @@ class _Tracker:
             return bool(sex) and (other.sex == sex or nobody_else) and self.main.sex != sex
         if self.mention is None:  # a new sentence
             return self.suspect is None or (bool(sex) and self.main.sex not in ("", sex))
-        return pronoun.has("his") or other.sex == sex or pronoun.start < self.last_suspect_word
+        aside = pronoun.previous.has("comma") and pronoun.previous.previous_past({"unknown"}) is self.mention
+        return aside or pronoun.has("his") or other.sex == sex or pronoun.start < self.last_suspect_word
 
     def _is_earlier_other(self, pronoun: Word) -> bool:
         other = self.latest_other
-        by_kinship = other is not None and other.noun is not None and not other.noun.has("person")
-        return bool(self.main.sex) or pronoun.start < self.last_suspect_word or not by_kinship
+        if other is None or other.noun is None:
+            return bool(self.main.sex)
+        return bool(self.main.sex) or pronoun.start < self.last_suspect_word or other.noun.has("person")
 
     def _take_noun(self, word: Word) -> None:
         opening = word.previous if word.noun_first else word.previous_past(_NOUN_PHRASE)
@@ -334,8 +343,8 @@ def _is_witness_own(word: Word) -> bool:
         return False
     if not word.noun_first:
         owner = word.previous_past(MODIFIER | {"side"})
-        return owner.has("my") and not owner.noun_first
-    owner = word.next_past(MODIFIER) if word.among(FEATURE | OBJECT) else word
+        return (owner.has("my") and not owner.noun_first) or (owner.has("his") and owner.previous.has("offends"))
+    owner = word.next_past(MODIFIER | {"side"}) if word.among(FEATURE | OBJECT) else word
     if word.possessed or word.prefixed or not (owner.has("my") and owner.noun_first):
         return False
     return not owner.next.among({"know", "unsure", "not", "say", "think"})

@@ -1,6 +1,6 @@
 """Choose between the senses of ambiguous words by their neighbors, and drop the words that carry none."""
 
-from sketsa_models.description.grammar.features import is_accessory, part_of
+from sketsa_models.description.grammar.features import attribute_of, is_accessory, part_of
 from sketsa_models.description.grammar.word import (
     BREAK,
     DESCRIPTIVE,
@@ -51,7 +51,7 @@ def _choose(word: Word) -> None:
         word.lose(*(QUALITY if _names_dimension(word) else ("dimension",)))
     if word.has("auxiliary") and following.among({"ordinary", "unknown", "wear", "know", "offends", "at", "off"}):
         word.become("filler")
-    if word.has("degree") and following.among(MODIFIER) and not following.next_past(MODIFIER).among(NOUN):
+    if word.has("degree") and following.among(MODIFIER) and not following.next_past(MODIFIER).among(NOUN - PERSON):
         word.become("filler")
     if word.has("adjective") and word.has("detail"):  # "piercing blue eyes", "a piercing"
         word.lose("detail" if following.among(MODIFIER | {"part"}) else "adjective")
@@ -67,6 +67,8 @@ def _choose(word: Word) -> None:
         _cover(word)
     if word.has("thing") and _is_something_else(word):
         word.become("unknown")
+    if word.has("or_not") and not following.among(BREAK):
+        word.become("not")
     if word.has("partly"):
         _limit(word)
     if word.has("his") and word.has("pronoun") and not following.among(MODIFIER | NOUN | {"side", "unknown"}):
@@ -105,6 +107,8 @@ def _is_something_else(thing: Word) -> bool:
         return False
     if thing.next.has("of") and is_accessory(thing):
         return thing.previous_past(DETERMINER).has("at") and not thing.next.next.has("his")
+    if thing.next.has("at") and attribute_of(thing.key("thing")).startswith("hair"):  # "a fringe on the hem"
+        return thing.next.next.among({"the", "a"}) and thing.next.next.next.among({"unknown", "detail"})
     return thing.next.among(OBJECT) and thing.previous_past(MODIFIER).has("a")
 
 
@@ -124,12 +128,10 @@ def _names_dimension(word: Word) -> bool:
         return True
     if following.has("measure") or "medium" in following.roles.get("quality", ()) or word.next.has("colon"):
         return True
-    return (
-        word.previous.among(BREAK)
-        and following.has("part")
-        and following.next_past({"be"}).among(QUALITY)
-        and (not following.prefixed and word.key("dimension") != "height")
-    )
+    if not (word.previous.among(BREAK) and following.has("part") and not following.prefixed):
+        return False
+    stated = following.next_past({"be"})
+    return "medium" in stated.roles.get("quality", ()) or (stated.among(QUALITY) and word.key("dimension") != "height")
 
 
 def _compares(like: Word) -> bool:
@@ -137,8 +139,11 @@ def _compares(like: Word) -> bool:
     target = like.next_past({"a", "the"})
     if target.among({"my", "other", "self", "unknown", "ordinary"} | OBJECT):
         return True
-    return target.among(PERSON) and any(
-        word.among(DESCRIPTIVE | OBJECT | {"ordinary"}) for word in like.clause_so_far()
+    origin = target.key("always") or target.next.key("alone")
+    return (
+        target.among(PERSON)
+        and attribute_of(origin) != "appearance"
+        and any(word.among(DESCRIPTIVE | OBJECT | {"ordinary"}) for word in like.clause_so_far())
     )
 
 

@@ -56,8 +56,12 @@ def _settle(attribute: str, claims: list[Claim]) -> Verdict | None:
         stated = [claim for claim in stated if not ruled_out.issuperset(claim.values)]
     if not stated:
         return _from_denials(attribute, denied, ruled_out)
+    if attribute == "age" and firm and (years := _agreed_age(firm)):  # "a teenager, 17"
+        firm = [claim for claim in stated if not claim.weak or (claim.word.has("doubtful") and _allows(claim, years))]
     values = _agreed_age(firm or stated) if attribute == "age" else _agreed(attribute, firm or stated)
     values = [value for value in values if value not in ruled_out or _is_qualified(value, denied)]
+    if attribute == "sex" and len(values) > 1:  # "a man or a woman" says nothing
+        return None
     if not values:
         return Verdict(attribute, [], sorted((firm or stated) + denied, key=lambda claim: claim.start))
     outvoted = [claim for claim in stated if claim.weak and firm and not _allows(claim, values)]

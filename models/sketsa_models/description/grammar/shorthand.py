@@ -1,7 +1,7 @@
 """Police shorthand that only its position explains: a lone M or F, and the hair/eyes pair "BRO/BLU"."""
 
-from sketsa_models.description.grammar.features import features
-from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, PERSON, Word
+from sketsa_models.description.grammar.features import attribute_of, features, meaning_of
+from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, PERSON, QUALITY, Word
 
 _EDGE = BREAK | {"slash"}
 
@@ -10,7 +10,7 @@ def read_shorthand(words: list[Word]) -> None:
     for word in words:
         if word.has("initial") and _is_initial(word):
             word.become("person", word.key("initial"))
-        elif word.has("slash") and word.previous.has("quality") and word.next.has("quality"):
+        elif word.has("slash") and word.previous.among(QUALITY) and word.next.among(QUALITY):
             _read_hair_and_eyes(word.previous, word.next)
 
 
@@ -27,11 +27,14 @@ def _is_initial(letter: Word) -> bool:
 
 
 def _read_hair_and_eyes(hair: Word, eyes: Word) -> None:
-    label = hair.previous.previous_past({"colon"}) if hair.previous.has("colon") else hair.previous
-    both_named = label.key("part") == "eyes" and label.previous.has("slash")
-    coded = (hair.has("code") or eyes.has("code")) and not label.has("part") and not eyes.next.among({"part", "detail"})
     parts = features().parts
-    hair_color, eye_color = parts["hair"].means.get(hair.key("quality")), parts["eyes"].means.get(eyes.key("quality"))
-    if (both_named or coded) and hair_color and eye_color:
+    hair_color, eye_color = meaning_of(parts["hair"], hair), meaning_of(parts["eyes"], eyes)
+    if (attribute_of(hair_color), attribute_of(eye_color)) != ("hair_color", "eye_color"):
+        return
+    label = hair.previous_past({"be", "comma"})
+    both_named = label.key("part") == "eyes" and label.previous.has("slash")
+    free = label.key("part") not in ("hair", "eyes", "skin") and not eyes.next.among({"part", "detail"})
+    on_its_own = hair.previous.among(BREAK) and eyes.next.among(BREAK)
+    if both_named or (free and (on_its_own or hair.has("code") or eyes.has("code"))):
         hair.become("always", hair_color)
         eyes.become("always", eye_color)

@@ -131,7 +131,7 @@ def _is_slip(token: str, word: str) -> bool:
     if len(token) == len(word):
         return sorted(token) == sorted(word) or len(word) >= _SHORTEST_WITH_WRONG_LETTER
     if len(token) > len(word):
-        return token != word + "s" and (
+        return (token != word + "s" or word.endswith("s")) and (
             _REPEATED.sub(r"\1", token) == _REPEATED.sub(r"\1", word) or len(word) >= _SHORTEST_CORRECTED
         )
     return True

@@ -32,7 +32,15 @@ def read_stance(words: list[Word]) -> list[Word]:
             _read_negation(word)
         elif word.has("dash") and word.previous.has("colon") and word.next.has("stop"):
             _doubt_backward(word)
-        elif word.has("unsure") and not word.negated:
+        elif (
+            word.among({"thing", "mark"})
+            and word.next.has("colon")
+            and word.next.next.among({"unknown", "and", "stop"})
+        ):
+            word.unseen = True  # a form's label, with no answer that is understood
+        elif word.has("or_not"):
+            _set_unseen(word.previous_past({"or"}).clause_so_far())
+        elif word.among({"unsure", "whether"}) and not word.negated:
             _doubt(word, word)
     for word in words:
         if word.has("former") or word.has("past"):
@@ -160,7 +168,11 @@ def _negate_phrase(first: Word) -> Word | None:
     if not first.among(NOUN | {"side"}):
         return None
     first.negated = True
-    while first.noun_first and first.next.among({"quality", "beside", "alone"}) and first.has("part"):
+    while (
+        (first.noun_first or first.previous.has("his"))
+        and first.next.among({"quality", "beside", "alone"})
+        and first.has("part")
+    ):
         first.negated, first.next.negated = False, True  # "tidak berambut panjang"
         first = first.next
     return first
@@ -200,7 +212,11 @@ def _doubt(first: Word, last: Word) -> None:
             break
         scope.append(word)
     trailing = first.previous_past({"self", "be", "pronoun"}).among(FEATURE | {"dimension"})
-    if trailing and not any(word.has("if") for word in scope[:1]) or not any(word.among(DESCRIPTIVE) for word in scope):
+    if (
+        trailing
+        and not any(word.has("if") for word in scope[:1])
+        or not any(word.among(DESCRIPTIVE | {"person"}) for word in scope)
+    ):
         _doubt_backward(first)
     elif _offers_choice(scope):
         for word in scope:
@@ -255,6 +271,12 @@ def _read_former(cue: Word) -> None:
 
 
 def _retract(cue: Word) -> None:
+    if cue.has("erases"):
+        last = cue.previous_past({"comma", "stop", "correction"})
+        for word in (last, *last.clause_so_far()):
+            if not word.among(DESCRIPTIVE) or word.has("person"):
+                break
+            word.unseen = not word.has("part")
     for word in cue.before():
         if word.weak and word.among(DESCRIPTIVE) and word.sentence >= cue.sentence - 1:
             word.unseen = True
@@ -265,14 +287,14 @@ def _read_correction(cue: Word) -> None:
     for word in cue.after():
         if word.has("stop") and said_something:
             return
-        said_something |= word.among(DESCRIPTIVE | PERSON | {"side"})
+        said_something |= word.among(DESCRIPTIVE | {"person", "side"})
         if not word.has("added"):
             word.corrects = cue.start
 
 
 def _take_off(cue: Word) -> None:
     """A helmet in the hand, a hood that is down or snatched glasses are details, and not part of the face."""
-    following = cue.next_past(DETERMINER | MODIFIER)
+    following = cue.next_past(DETERMINER | MODIFIER | {"figure", "unknown", "it"})
     preceding = cue.previous_past({"be", "it", "pronoun"} | MODIFIER)
     for word in (preceding,) if cue.has("trailing") else (following,):
         if is_accessory(word):

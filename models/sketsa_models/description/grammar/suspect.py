@@ -2,7 +2,7 @@
 
 from sketsa_models.description.grammar.features import OTHER, statements
 from sketsa_models.description.grammar.people import Person, follow_people
-from sketsa_models.description.grammar.word import QUALITY, Word
+from sketsa_models.description.grammar.word import MODIFIER, OBJECT, QUALITY, Word
 from sketsa_models.errors import SeveralSuspects
 
 _SEVERAL = "The text describes more than one suspect. Give one description for each person."
@@ -38,10 +38,16 @@ def find_suspect(words: list[Word]) -> None:
 
 def _weight(person: Person) -> int:
     """How much is said about the person's looks, beyond their sex."""
-    return sum(
-        word.among(QUALITY | {"thing", "mark"}) and not word.unseen and word.key("alone") != OTHER
-        for word in person.words
-    )
+    return sum(_describes(word) for word in person.words if not word.unseen)
+
+
+def _describes(word: Word) -> bool:
+    if word.among({"thing", "mark", "always"}):
+        return True
+    noun = word.previous_past(MODIFIER | {"be"}) if word.noun_first else word.next_past(MODIFIER)
+    if word.has("alone") and not noun.among(OBJECT | {"unknown"}):
+        return word.key("alone") != OTHER
+    return word.among(QUALITY) and (noun.has("part") or word.previous_past(MODIFIER | {"be"}).has("part"))
 
 
 def _rank(person: Person, weight: int) -> tuple[bool, bool, int, bool]:
@@ -73,7 +79,7 @@ def _is_same(person: Person, anchor: Person, sex: str, ages: tuple[int, int] | N
 
 
 def _is_also_suspect(person: Person, anchor: Person, weights: dict[Person, int]) -> bool:
-    if not weights[anchor]:
+    if not weights[anchor] or (person.noun is None and weights[person] < 2):
         return False
     if person.offends:
         return True
