@@ -105,7 +105,7 @@ def _image_pages(data: bytes) -> list[Image.Image]:
         for number in numbers:
             image.seek(number)
             factor = _factor(image.size)
-            image.draft(None, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+            image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
             image.load()
             pages.append(as_displayed(image, _factor(image.size)))
         return pages
