@@ -1,0 +1,143 @@
+"""Measures the framer: how often it accepts a face, how well it places it, and how often it refuses the rest."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from sketsa_models.errors import SketsaError
+from sketsa_models.evaluation.desk import on_cluttered_page
+from sketsa_models.imaging.framer_graph import Run
+from sketsa_models.imaging.framing import Framed, clean_drawing, frame_face
+from sketsa_models.imaging.load import load_image
+from sketsa_models.imaging.pencil import pencil
+from sketsa_models.imaging.pose import IN_FRAME, Pose, key_points
+from sketsa_models.training.faces import Face
+
+Figures = dict[str, object]
+
+# In frame pixels: a tenth of the distance between the eyes.
+WELL_PLACED = 6.0
+_THUMBNAIL, _COLUMNS = 128, 12
+
+
+@dataclass
+class _Trial:
+    """One kind of picture, and what the framer made of each."""
+
+    run: Run
+    results: list[Framed] = field(default_factory=list)
+    refusals: Counter[str] = field(default_factory=Counter)
+    errors: list[float] = field(default_factory=list)
+
+    def frame(self, picture: np.ndarray, true_points: np.ndarray | None = None) -> Framed | None:
+        try:
+            framed = frame_face(picture, self.run)
+        except SketsaError as refusal:
+            self.refusals[refusal.code] += 1
+            return None
+        self.results.append(framed)
+        if true_points is not None:
+            self.errors.append(float(np.abs(_points(framed) - true_points).mean() / abs(Pose.of(true_points).step)))
+        return framed
+
+    def report(self, sheet: Path) -> Figures:
+        figures: Figures = {
+            "pictures": len(self.results) + self.refusals.total(),
+            "accepted": len(self.results),
+            "refused": dict(self.refusals),
+            "unresampled": sum(framed.pose == IN_FRAME for framed in self.results),
+        }
+        if self.errors:
+            figures["well_placed"] = sum(error < WELL_PLACED for error in self.errors)
+            figures["mean_error_px"] = round(float(np.mean(self.errors)), 2)
+            figures["worst_error_px"] = round(max(self.errors), 2)
+        if self.results:
+            _contact_sheet(self.results, sheet)
+        return figures
+
+
+def evaluate_faces(faces: Sequence[Face], run: Run, folder: Path, seed: int = 0) -> dict[str, Figures]:
+    """Labelled faces, as photos and as sketches, in the frame and on a page. Contact sheets go to `folder`."""
+    rng, figures = np.random.default_rng(seed), {}
+    for style in ("photo", "drawn", "inverse_gct"):
+        plain, on_page, overlaps = _Trial(run), _Trial(run), []
+        for face in faces:
+            picture, points = _in_style(face, style), key_points(face.landmarks)
+            framed = plain.frame(picture, points)
+            if framed and framed.pose == IN_FRAME:
+                ours, theirs = framed.matte > 127, face.matte() > 0.5
+                overlaps.append((ours & theirs).sum() / (ours | theirs).sum())
+            page, origin, step = on_cluttered_page(picture, rng)
+            on_page.frame(page, origin + step * points)
+        figures[style] = plain.report(folder / f"{style}.jpg")
+        figures[style]["matte_iou"] = round(float(np.mean(overlaps)), 3) if overlaps else None
+        figures[f"{style}_on_page"] = on_page.report(folder / f"{style}_on_page.jpg")
+    return figures
+
+
+def evaluate_drawings(files: Sequence[Path], run: Run, folder: Path, seed: int = 0) -> dict[str, Figures]:
+    """Drawings without labels. On a page, the error is against the points found in the plain drawing."""
+    rng, plain, on_page = np.random.default_rng(seed), _Trial(run), _Trial(run)
+    for file in files:
+        picture = load_image(file)
+        framed = plain.frame(picture)
+        page, origin, step = on_cluttered_page(picture, rng)
+        on_page.frame(page, origin + step * _points(framed) if framed else None)
+    return {
+        "drawings": plain.report(folder / "drawings.jpg"),
+        "drawings_on_page": on_page.report(folder / "drawings_on_page.jpg"),
+    }
+
+
+def evaluate_refusals(files: Iterable[Path], run: Run, folder: Path) -> dict[str, Figures]:
+    """Pictures without a face: whole, in quarters, and as pencil drawings."""
+    whole, parts, drawn = _Trial(run), _Trial(run), _Trial(run)
+    for file in files:
+        try:
+            picture = load_image(file)
+        except SketsaError:
+            continue  # it never reaches the framer, so it is no credit to it
+        whole.frame(picture)
+        for quarter in _quarters(picture):
+            parts.frame(quarter)
+        drawn.frame(_as_rgb(pencil(cv2.resize(picture, (256, 256), interpolation=cv2.INTER_AREA))))
+    trials = {"no_face": whole, "no_face_quarters": parts, "no_face_drawn": drawn}
+    return {name: trial.report(folder / f"{name}.jpg") for name, trial in trials.items()}
+
+
+def _in_style(face: Face, style: str) -> np.ndarray:
+    if style == "photo":
+        return face.photo()
+    return _as_rgb((255 - (255 - pencil(face.photo(), style)) * face.matte()).astype(np.uint8))
+
+
+def _as_rgb(gray: np.ndarray) -> np.ndarray:
+    return cv2.cvtColor(gray, cv2.COLOR_GRAY2RGB)
+
+
+def _quarters(picture: np.ndarray) -> Iterator[np.ndarray]:
+    for half in np.array_split(picture, 2):
+        yield from np.array_split(half, 2, axis=1)
+
+
+def _points(framed: Framed) -> np.ndarray:
+    return framed.pose.to_picture(framed.points @ np.array([1, 1j]))
+
+
+def _contact_sheet(results: Sequence[Framed], path: Path) -> None:
+    """Each crop with its points, beside its cleaned drawing."""
+    sheet = Image.new("RGB", (_COLUMNS * _THUMBNAIL, -(-2 * len(results) // _COLUMNS) * _THUMBNAIL), "white")
+    for number, framed in enumerate(results):
+        marked = framed.image.copy()
+        for point in framed.points.round().astype(int).tolist():
+            cv2.circle(marked, point, 3, (255, 0, 0), cv2.FILLED)
+        row, column = divmod(2 * number, _COLUMNS)
+        pair = Image.fromarray(np.hstack([marked, _as_rgb(clean_drawing(framed))]))
+        sheet.paste(pair.resize((2 * _THUMBNAIL, _THUMBNAIL)), (column * _THUMBNAIL, row * _THUMBNAIL))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    sheet.save(path, quality=90)

@@ -1,0 +1,118 @@
+"""Finds every face in a picture: the finder proposes at each scale, and the inspector confirms and adjusts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sketsa_models.imaging.frame import EYE_DISTANCE
+from sketsa_models.imaging.framer_graph import Run, ask
+from sketsa_models.imaging.pose import INNER_FACE, Pose
+from sketsa_models.imaging.views import edge_color, view
+
+CELL = 8
+# The finder sees faces from two thirds of this size to half as large again; each level halves the picture.
+USUAL_EYE_DISTANCE = 12.0
+_FINEST_SIDE = 384
+_FINEST_SCALE = 0.75
+_COARSEST_SIDE = 14
+_PROPOSAL_LOGIT = -2.5
+_MOST_PROPOSALS = 16
+_WORTH_ADJUSTING = 0.05
+_CONFIDENT = 0.8
+# The last look is the mean of these slightly moved ones: (shift in frame pixels, zoom and turn).
+_GLANCES = [(3 + 2j, 1.05 + 0.05j), (-3 + 2j, 0.95 - 0.05j), (2 - 3j, 0.95 + 0.05j), (-2 - 3j, 1.05 - 0.05j)]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """`points` are the eyes' centers and the mouth's corners in the picture, as x + iy, the person's right first."""
+
+    points: np.ndarray
+    confidence: float
+
+    @property
+    def pose(self) -> Pose:
+        return Pose.of(self.points)
+
+
+def find_faces(gray: np.ndarray, run: Run) -> list[Sighting]:
+    """In reading order."""
+    sightings = _inspect(gray, _propose(gray, run), run)
+    for glances in ([(0, 1)], _GLANCES):
+        poses = [sighting.pose for sighting in _distinct(sightings) if sighting.confidence > _WORTH_ADJUSTING]
+        sightings = [_mean(_inspect(gray, _moved(pose, glances), run)) for pose in poses]
+    return in_reading_order([sighting for sighting in _distinct(sightings) if sighting.confidence > _CONFIDENT])
+
+
+def in_reading_order(sightings: Sequence[Sighting]) -> list[Sighting]:
+    rows: list[list[Sighting]] = []
+    for sighting in sorted(sightings, key=lambda each: each.pose.nose.imag):
+        pose, first = sighting.pose, rows[-1][0].pose if rows else None
+        if first and pose.nose.imag - first.nose.imag < pose.eye_distance + first.eye_distance:
+            rows[-1].append(sighting)
+        else:
+            rows.append([sighting])
+    return [sighting for row in rows for sighting in sorted(row, key=lambda each: each.pose.nose.real)]
+
+
+def _propose(gray: np.ndarray, run: Run) -> list[Pose]:
+    scored: list[tuple[float, Pose]] = []
+    for level, shrink in _levels(gray):
+        bottom, right = (CELL + -length % CELL for length in level.shape)
+        padded = cv2.copyMakeBorder(level, CELL, bottom, CELL, right, cv2.BORDER_REPLICATE)
+        cells = ask(run, "page", padded[None, None])["proposals"][0]
+        peaks = (cells[0] > _PROPOSAL_LOGIT) & (cells[0] == cv2.dilate(cells[0], np.ones((3, 3), np.uint8)))
+        for row, column in np.argwhere(peaks):
+            logit, x, y, octaves, cosine, sine = cells[:, row, column].tolist()
+            nose = CELL * complex(column - 1 + x, row - 1 + y)
+            step = 2**octaves * USUAL_EYE_DISTANCE / EYE_DISTANCE * np.exp(1j * np.arctan2(sine, cosine))
+            scored.append((logit, Pose.around((nose + 0.5 + 0.5j) * shrink - 0.5 - 0.5j, step * shrink)))
+    return [pose for _, pose in sorted(scored, key=lambda pair: -pair[0])[:_MOST_PROPOSALS]]
+
+
+def _levels(gray: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
+    level, shrink, scale = gray, 1.0, min(_FINEST_SCALE, _FINEST_SIDE / max(gray.shape))
+    while min(level.shape) * scale >= _COARSEST_SIDE:
+        while scale < 0.5:  # halving is several times faster than any other ratio
+            level, shrink, scale = _scaled(level, 0.5), 2 * shrink, 2 * scale
+        level, shrink, scale = _scaled(level, scale), shrink / scale, 0.5
+        yield level, shrink
+
+
+def _scaled(gray: np.ndarray, scale: float) -> np.ndarray:
+    return cv2.resize(gray, None, None, scale, scale, cv2.INTER_AREA)
+
+
+def _inspect(gray: np.ndarray, poses: Sequence[Pose], run: Run) -> list[Sighting]:
+    if not poses:
+        return []
+    fill = edge_color(gray)
+    answer = ask(run, "patch", np.stack([view(gray, pose, INNER_FACE, fill)[None] for pose in poses]))
+    return [
+        Sighting(pose.to_picture(points @ np.array([1, 1j])), float(confidence))
+        for pose, points, (confidence,) in zip(poses, answer["points"], answer["confidence"], strict=True)
+    ]
+
+
+def _moved(pose: Pose, glances: Sequence[tuple[complex, complex]]) -> list[Pose]:
+    return [Pose.around(pose.nose + shift * pose.step, pose.step * zoom) for shift, zoom in glances]
+
+
+def _mean(sightings: Sequence[Sighting]) -> Sighting:
+    points, confidences = [each.points for each in sightings], [each.confidence for each in sightings]
+    return Sighting(np.mean(points, axis=0), float(np.mean(confidences)))
+
+
+def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Of sightings that overlap, the surest."""
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda each: -each.confidence):
+        if not any(_overlap(sighting.pose, other.pose) for other in kept):
+            kept.append(sighting)
+    return kept
+
+
+def _overlap(a: Pose, b: Pose) -> bool:
+    return abs(a.nose - b.nose) < 1.2 * max(a.eye_distance, b.eye_distance)

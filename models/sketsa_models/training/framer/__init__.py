@@ -1,0 +1,1 @@
+"""Trains the framer on pages that it makes up from the training faces."""
