@@ -1,1 +1,44 @@
-"""Sketsa."""
+"""Sketsa: a witness's words, or an artist's drawing, become a composite sketch and photo."""
+
+import os
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sketsa_models.errors import SketsaError
+
+# Libraries read these when they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["BENTOML_DO_NOT_TRACK"] = "true"
+
+__all__ = ["Chain", "Composite", "SketsaError", "compose", "pencil", "read", "recolor", "redraw", "render"]
+
+# Names load on first use, so that reading a statement does not wait for ONNX Runtime and OpenCV.
+_HOMES = {"read": "sketsa_models.description.reader", "Chain": "sketsa.chain", "Composite": "sketsa.results"}
+
+if TYPE_CHECKING:
+    from sketsa.chain import Chain
+    from sketsa.results import Composite
+    from sketsa_models.description.reader import read
+
+    compose, render, redraw = Chain().compose, Chain().render, Chain().redraw
+    recolor, pencil = Chain().recolor, Chain().pencil
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name in __all__:
+        return getattr(_default_chain(), name)
+    raise AttributeError(f"module 'sketsa' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+@cache
+def _default_chain() -> "Chain":
+    from sketsa.chain import Chain
+
+    return Chain()

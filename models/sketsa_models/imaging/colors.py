@@ -13,6 +13,10 @@ PALETTE = {
         zip(CHOICES["eye_color"], ["#1f1816", "#46291a", "#5e4c2c", "#4a5f42", "#46627f", "#62696d"], strict=True)
     ),
 }
+# A photo with no stated skin is painted in this tone and then made gray.
+UNSTATED_SKIN = "#bc9073"
+# The sketch-to-photo paper's three presets.
+PAPER_GAMMAS = {"pale": 0.8, "fair": 0.85, "tan": 1.2}
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -23,3 +27,8 @@ def rgb(hex_color: str) -> np.ndarray:
 
 def palette_rgb(attribute: str) -> np.ndarray:
     return np.stack([rgb(color) for color in PALETTE[attribute].values()])
+
+
+def color_of(attribute: str, value: str | None) -> str | None:
+    """The hex color of a checked value, which for skin may be a hex color already."""
+    return None if value is None else PALETTE[attribute].get(value, value)

@@ -5,8 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from sketsa_models.errors import InvalidArgument
-from sketsa_models.imaging.shapes import blur, to_bytes
+from sketsa_models.imaging.shapes import blur, mix, to_bytes
 
 STYLES = ("drawn", "inverse_gct")
 LINE_SIGMA = 3.5
@@ -17,11 +16,12 @@ BLACK_FLOOR = 0.03
 CHEEKS = np.s_[134:166, 84:172]
 
 
-def pencil(photo: np.ndarray, style: str = "drawn") -> np.ndarray:
-    """A framed RGB photo as a uint8 drawing."""
-    if style not in STYLES:
-        raise InvalidArgument(f"The pencil style cannot be {style!r:.60}. It takes: {', '.join(STYLES)}.")
-    return to_bytes(drawn(relative_gray(photo)) if style == "drawn" else inverse_gct(photo))
+def pencil(photo: np.ndarray, matte: np.ndarray, style: str | None = None) -> np.ndarray:
+    """A framed RGB photo as a uint8 drawing, on blank paper wherever the uint8 matte is zero."""
+    person = matte / np.float32(255)
+    if style == "inverse_gct":
+        return to_bytes(mix(1.0, inverse_gct(photo), person))
+    return to_bytes(mix(1.0, drawn(mix(1.1, relative_gray(photo), person)), blur(person, 1.5) ** 0.5))
 
 
 def relative_gray(photo: np.ndarray) -> np.ndarray:

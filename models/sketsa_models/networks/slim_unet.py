@@ -86,3 +86,17 @@ class SlimUNet(nn.Module):
         person = (broad[:, :3] + (own + (borrowed - 1) * ink)).sigmoid()
         photo = BACKDROP / 255 + (person - BACKDROP / 255) * broad[:, 3:].sigmoid()
         return Painting(photo, masks, guessed)
+
+
+class SketchToPhoto(nn.Module):
+    """The generator as it is served: bytes in, and bytes out with the skin's mask."""
+
+    def __init__(self, generator: SlimUNet) -> None:
+        super().__init__()
+        self.generator = generator
+
+    def forward(self, sketch_NHW: Tensor, colors_N33: Tensor, stated_N3: Tensor) -> tuple[Tensor, Tensor]:
+        painting = self.generator(sketch_NHW[:, None].float() * (1 / 255), colors_N33, stated_N3)
+        skin = (1.2 * painting.mask_logits_N4hw[:, :1].sigmoid() - 0.1).clamp(0, 1)
+        skin = F.interpolate(255 * skin, scale_factor=2.0, mode="bilinear")[:, 0]
+        return (255 * painting.photo_N3HW + 0.5).to(torch.uint8), skin.to(torch.uint8)

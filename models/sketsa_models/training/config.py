@@ -33,10 +33,18 @@ class SketchToPhoto(_Section):
     phases: list[Phase] = Field(min_length=1)
 
 
+class FaceSpaceConfig(_Section):
+    ears: list[str] = []
+    heads: dict[str, str] = {}
+    max_heads: PositiveInt = 180
+    max_faces: PositiveInt = 240
+
+
 class Config(_Section):
     release: str
     seed: int
     sketch_to_photo: SketchToPhoto
+    face_space: FaceSpaceConfig = FaceSpaceConfig()
 
 
 def load_config(path: Path) -> Config:

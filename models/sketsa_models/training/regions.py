@@ -16,6 +16,7 @@ from scipy import ndimage
 
 from sketsa_models.imaging import mesh
 from sketsa_models.imaging.frame import SIZE
+from sketsa_models.imaging.pencil import CHEEKS
 from sketsa_models.imaging.shapes import X, Y, blur, depth, masked_blur, mix, polygon, ramp, to_bytes
 from sketsa_models.training.faces import Face
 
@@ -67,12 +68,37 @@ def _certain_places(face: Face) -> np.ndarray:
     elif length == "bald":
         places[crown & (np.abs(X - 128) < 45)] = SKIN
     elif labels["hairline"] != "receding":
-        places[crown] = HAIR
+        places[crown & (_depth_under_open_sky(face) < 18)] = HAIR
         if length != "shaved":
             places[beside & (outline < -8) & (Y < 100) & (np.abs(X - 128) > 50)] = HAIR
         if length == "long" and not {"tied", "braids"} & set(face.extras):
             places[inside & (outline < -18) & (Y < 205)] = HAIR
+    places[_bare_forehead(face) > 0.9] = SKIN
     return places
+
+
+def _depth_under_open_sky(face: Face) -> np.ndarray:
+    return np.cumsum(face.matte(), axis=0)
+
+
+def _bare_forehead(face: Face) -> np.ndarray:
+    """The mesh stops short of the hairline. Follow smooth, skin-colored pixels upward from it."""
+    lab = cv2.cvtColor(face.photo(), cv2.COLOR_RGB2LAB).astype(np.float32) - np.float32([0, 128, 128])
+    lightness, warmth = lab[..., 0], lab[..., 1] + lab[..., 2]
+    if face.labels["headwear"] != "none":
+        return np.zeros_like(lightness)
+    roughness = blur(np.abs(lightness - blur(lightness, 1.3)), 1.6) / (blur(lightness, 2) + 25)
+    skin_like = (blur(lightness, 0.8) > 0.58 * np.median(lightness[CHEEKS])) & (
+        blur(lab[..., 1], 1.5) > 0.4 * np.median(lab[CHEEKS][..., 1])
+    )
+    skin_like &= blur(warmth, 1.5) < 1.5 * np.median(warmth[CHEEKS])
+    fair_hair = face.labels["hair_color"] not in ("black", "brown")
+    skin_like &= roughness < (0.012 if fair_hair else 0.035)
+    skin_like &= (Y < 105) & (face.landmarks[mesh.FOREHEAD_TOP, 1] - 38 < Y) & (_depth_under_open_sky(face) > 10)
+    skin_like &= depth(polygon(face.landmarks[mesh.OUTLINE])) > np.where(Y < 80, -38, -4)
+    pieces, _ = ndimage.label(ndimage.binary_opening(skin_like, iterations=2))
+    middle = pieces[80:104, 118:138]
+    return blur(ndimage.binary_fill_holes(np.isin(pieces, middle[middle > 0])), 1.2)
 
 
 def _fit(faces: Sequence[Face], features: Features) -> torch.nn.Linear:
@@ -105,6 +131,7 @@ def _sharpen(face: Face, photo: np.ndarray, logits: np.ndarray) -> np.ndarray:
     inner_face = depth(polygon(face.landmarks[mesh.OUTLINE])) > 3
     prior[inner_face, BACKDROP] -= 6
     prior[inner_face & (Y > 105), CLOTH] -= 3
+    prior[..., SKIN] += (5 if face.labels["hair_color"] in ("black", "gray", "white") else 2) * _bare_forehead(face)
     if face.labels["hair_length"] == "bald":
         prior[Y < 80, HAIR] -= 4
     if face.labels["headwear"] == "none":

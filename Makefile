@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+EXAMPLE := Pria sekitar 35 tahun, wajah orang Indonesia, kulit sawo matang, rambut pendek hitam, berkumis, ada bekas luka di pipi kiri.
+
+.PHONY: run test lint bench
+
+run: $(VENV)/.runs
+	$(BIN)/sketsa compose "$(EXAMPLE)" --count 6 --out out/example --overwrite
+
+test: lint
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.tests
+	$(BIN)/python benchmarks/chain.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.runs: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.tests: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --editable ".[train,dev]"
+	touch $@

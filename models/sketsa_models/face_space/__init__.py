@@ -1,0 +1,1 @@
+"""From attributes and a seed to the numbers that the sketch graph takes."""

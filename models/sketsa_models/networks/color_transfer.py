@@ -1,0 +1,83 @@
+"""Color correction: Reinhard's transfer of mean and spread in lαβ space, and gamma."""
+
+import torch
+from torch import Tensor, nn
+
+from sketsa_models.imaging.colors import LUMA
+from sketsa_models.imaging.shapes import blob
+
+# Reinhard, Ashikhmin, Gooch and Shirley (2001): cone responses, whose logarithms rotate into lαβ.
+_LMS = torch.tensor([[0.3811, 0.5783, 0.0402], [0.1967, 0.7244, 0.0782], [0.0241, 0.1288, 0.8444]])
+_LAB = torch.tensor([[1.0, 1, 1], [1, 1, -2], [1, -1, 0]]) / torch.tensor([[3.0], [6], [2]]).sqrt()
+_FLOOR = 0.02
+_SAMPLE_EVERY = 4
+
+
+class _Reinhard(nn.Module):
+    """A palette, (N, 2, 3), is a mean as RGB and the spread of l, α and β. A spread of zero means "keep"."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.to_lms, self.to_rgb, self.to_lab = nn.Buffer(_LMS), nn.Buffer(_LMS.inverse()), nn.Buffer(_LAB)
+
+    def log_lms(self, rgb_N3P: Tensor) -> Tensor:
+        return (self.to_lms @ rgb_N3P + _FLOOR).log()
+
+    def rgb(self, log_lms_N3P: Tensor) -> Tensor:
+        return self.to_rgb @ (log_lms_N3P.exp() - _FLOOR)
+
+    def statistics(self, photo_N3HW: Tensor, weight_NHW: Tensor) -> tuple[Tensor, Tensor]:
+        pixels = self.log_lms(photo_N3HW[..., ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].flatten(2).float() / 255)
+        weight = weight_NHW.flatten(1)[:, None] + 1e-6
+        weight = weight / weight.sum(dim=2, keepdim=True)
+        mean = (pixels * weight).sum(dim=2, keepdim=True)
+        return mean, ((self.to_lab @ (pixels - mean)).square() * weight).sum(dim=2).sqrt()
+
+    def transfer(self, rgb_N3P: Tensor, mean_N31: Tensor, target_N31: Tensor, stretch_N3: Tensor) -> Tensor:
+        matrix = self.to_lab.T @ (stretch_N3[:, :, None] * self.to_lab)
+        return self.rgb(matrix @ self.log_lms(rgb_N3P) + (target_N31 - matrix @ mean_N31))
+
+    def palette(self, mean_N31: Tensor, spread_N3: Tensor) -> Tensor:
+        return torch.stack([self.rgb(mean_N31)[:, :, 0].clamp(0, 1), spread_N3], dim=1)
+
+
+class SkinTransfer(_Reinhard):
+    """Measures the cheeks and changes the skin alone. Gamma is solved for each face instead of preset."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        cheeks = (blob(92, 152, 11, 11) + blob(164, 152, 11, 11))[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
+        self.cheeks, self.luma = nn.Buffer(torch.tensor(cheeks)), nn.Buffer(torch.tensor(LUMA).expand(3, 3).clone())
+
+    def forward(
+        self, photo_N3HW: Tensor, skin_NHW: Tensor, palette_N23: Tensor, color_N: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Returns the photo, in gray where `color_N` is 0, and the palette that its skin had."""
+        mean, spread = self.statistics(photo_N3HW, skin_NHW[:, ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].float() * self.cheeks)
+        target = self.log_lms(palette_N23[:, 0, :, None])
+        # Gamma multiplies logarithms. It does part of the lightening, because a shift alone would burn highlights out.
+        gamma = ((target.mean(dim=1) - 0.1) / (mean.mean(dim=1) - 0.1)).clamp(0.4, 1.15)
+        wanted = palette_N23[:, 1, 1:]
+        chroma = torch.where(wanted > 1e-3, (wanted / (spread[:, 1:] + 1e-4)).clamp(0.7, 1.2), 1.0)
+        rgb = photo_N3HW.flatten(2).float() * (1 / 255)
+        moved = self.transfer(rgb, mean, target, torch.cat([gamma, chroma * gamma.clamp(max=1)], dim=1))
+        rgb = rgb + (moved - rgb) * (skin_NHW.flatten(1)[:, None].float() * (1 / 255))
+        color = color_N[:, None, None]
+        rgb = 255 * (color * torch.eye(3) + (1 - color) * self.luma) @ rgb
+        return (rgb + 0.5).clamp(0, 255).to(torch.uint8).view_as(photo_N3HW), self.palette(mean, spread)
+
+
+class WholeImageTransfer(_Reinhard):
+    """The sketch-to-photo paper's method: the whole picture takes the guide's statistics, then a preset gamma."""
+
+    def forward(
+        self, photo_N3HW: Tensor, palette_N23: Tensor, transfer_N: Tensor, gamma_N: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        mean, spread = self.statistics(
+            photo_N3HW, torch.ones_like(photo_N3HW[:, 0, ::_SAMPLE_EVERY, ::_SAMPLE_EVERY]).float()
+        )
+        stretch = torch.where(palette_N23[:, 1] > 1e-3, (palette_N23[:, 1] / (spread + 1e-4)).clamp(max=4), 1.0)
+        rgb = photo_N3HW.flatten(2).float() / 255
+        moved = self.transfer(rgb, mean, self.log_lms(palette_N23[:, 0, :, None]), stretch)
+        rgb = (rgb + (moved - rgb) * transfer_N[:, None, None]).clamp(0, 1) ** gamma_N[:, None, None]
+        return (255 * rgb + 0.5).to(torch.uint8).view_as(photo_N3HW), self.palette(mean, spread)

@@ -1,0 +1,147 @@
+"""Text to sketch: blends a face from the bank, dresses it, gives it its shape and draws it in pencil.
+
+Everything up to the warp happens on the mean shape, in log gray, where zero is the skin's median.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from sketsa_models.face_space.layout import DIALS, FIELD, INNER, PARTS, SHAPE_DIALS, STAMP
+from sketsa_models.imaging.frame import SIZE
+from sketsa_models.imaging.pencil import LINE_SIGMA, strokes
+
+_DARKEST, _GRAY_STEP = -3.0, 1 / 64
+_TOP, _BOTTOM, _LEFT, _RIGHT = INNER
+_TONE_WEIGHT = 0.72
+
+
+def pack_gray(gray: np.ndarray) -> np.ndarray:
+    return np.clip(np.round((gray - _DARKEST) / _GRAY_STEP), 0, 255).astype(np.uint8)
+
+
+def _gray(packed: Tensor) -> Tensor:
+    return packed.float() * _GRAY_STEP + _DARKEST
+
+
+def _share(packed: Tensor) -> Tensor:
+    return packed.float() * (1 / 255)
+
+
+def _mix(under: Tensor, over: Tensor, alpha: Tensor) -> Tensor:
+    return under + (over - under) * alpha
+
+
+def _in_frame(inner_NHW: Tensor) -> Tensor:
+    return F.pad(inner_NHW, (_LEFT, SIZE - _RIGHT, _TOP, SIZE - _BOTTOM))
+
+
+class _Blur(nn.Module):
+    """A Gaussian blur as two matrix products, which ONNX Runtime runs faster than a one-channel convolution."""
+
+    def __init__(self, height: int, width: int, sigma: float) -> None:
+        super().__init__()
+        self.down, self.across = nn.Buffer(self._matrix(height, sigma)), nn.Buffer(self._matrix(width, sigma).T)
+
+    @staticmethod
+    def _matrix(size: int, sigma: float) -> Tensor:
+        distance = (torch.arange(size)[:, None] - torch.arange(size)) / sigma
+        return F.normalize(torch.exp(-0.5 * distance**2) * (distance.abs() < 4), p=1, dim=1)
+
+    def forward(self, image_NHW: Tensor) -> Tensor:
+        return self.down @ image_NHW @ self.across
+
+
+class FaceSpace(nn.Module):
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Tensor: ...
+
+    def __init__(self, bank: Mapping[str, np.ndarray]) -> None:
+        super().__init__()
+        for name, array in bank.items():
+            self.register_buffer(name, torch.tensor(array.astype(np.float32) if array.dtype == float else array))
+        self.soften = _Blur(_BOTTOM - _TOP, _RIGHT - _LEFT, 2.5)
+        self.surround = _Blur(SIZE, SIZE, LINE_SIGMA)
+        self.still = nn.Buffer(torch.stack(torch.meshgrid(*[torch.linspace(-1, 1, FIELD)] * 2, indexing="xy")))
+        self.stretch = nn.Buffer(F.interpolate(torch.eye(FIELD)[None], SIZE, mode="linear", align_corners=True)[0])
+
+    def forward(self, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor, marks_NM3: Tensor) -> Tensor:
+        """A mark is its stamp's number, x and y. Returns uint8 sketches, (N, H, W)."""
+        gray, _ = self.draft(parts_NP, dials_ND, marks_NM3)
+        gray = self.warp(gray[:, None], parts_NP, dials_ND, noise_NZ)[:, 0].exp()
+        return (strokes(gray, self.surround(gray), tone=_TONE_WEIGHT) * 255 + 0.5).to(torch.uint8)
+
+    def draft(self, parts_NP: Tensor, dials_ND: Tensor, marks_NM3: Tensor) -> tuple[Tensor, Tensor]:
+        """The picture on the mean shape, and how much of each pixel is hair."""
+        part = dict(zip(PARTS, parts_NP.unbind(1), strict=True))
+        dial = dict(zip(DIALS, dials_ND[:, :, None, None].unbind(1), strict=True))
+        gray = _gray(self.heads[part["head"]])
+        hair = F.interpolate(_share(self.hair[part["head"]])[:, None], scale_factor=2.0, mode="bilinear")[:, 0]
+        lightness = dial["hair_lightness"]
+        hair_tone, hair_contrast = 0.95 * lightness - 0.75, 0.75 - 0.4 * lightness
+        gray = gray + hair * (gray * (hair_contrast - 1) + hair_tone)
+
+        inner = gray[:, _TOP:_BOTTOM, _LEFT:_RIGHT]
+        uncovered = 1 - hair[:, _TOP:_BOTTOM, _LEFT:_RIGHT]
+        face = _mix(inner, self._inner_face(part, dial, dials_ND), self.zones[0] * uncovered)
+        whiskers = torch.maximum(_share(self.mustache[part["mustache"]]), _share(self.beard[part["beard"]]))
+        # White whiskers would vanish on white paper, so they keep some shade.
+        face = _mix(face, self.whisker_texture + (hair_tone.clamp(max=-0.12) - 0.12), whiskers)
+        gray = gray + _in_frame(face - inner) + self._marks(marks_NM3) * (1 - hair)
+
+        for worn in ("face_cover", "eyewear", "headwear"):
+            layer = getattr(self, worn)[part[worn]]
+            gray = _mix(gray, _gray(layer[:, 0]), _share(layer[:, 1]))
+        return gray, torch.maximum(hair, _in_frame(whiskers))
+
+    def warp(self, planes_NCHW: Tensor, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor) -> Tensor:
+        amounts = torch.cat([dials_ND[:, : len(SHAPE_DIALS)], noise_NZ], dim=1)
+        shift = self.group_shifts[parts_NP[:, PARTS.index("group")]] + (amounts[:, :, None, None] * self.shifts).sum(1)
+        field = (shift * (2 / (SIZE - 1)) @ self.field_weights.float()).view(-1, 2, FIELD, FIELD)
+        # The field says where points go; sampling needs where they came from, which two rounds find.
+        still = self.still
+        source = still - _sample(field, still - _sample(field, still - field))
+        return _sample(planes_NCHW, self.stretch.T @ source @ self.stretch)
+
+    def _inner_face(self, part: dict[str, Tensor], dial: dict[str, Tensor], dials_ND: Tensor) -> Tensor:
+        _, skin, forehead, brows, features = self.zones
+        donors = [part[name] for name in ("average", "eyes", "nose", "mouth")]
+        weighted = [
+            self.faces[donor].float() * weight for donor, weight in zip(donors, self.blend_weights, strict=True)
+        ]
+        face = _gray(weighted[0] + weighted[1] + weighted[2] + weighted[3])
+
+        # A face older than its donors borrows an elder's wrinkles; a younger one loses some of theirs.
+        years_short = dial["age"] - self.face_ages[torch.stack(donors[1:], dim=1)].mean(dim=1)[:, None, None]
+        elder = _gray(self.faces[part["elder"]])
+        wrinkles = elder - self.soften(elder) - self.mean_detail
+        borrowed = (0.8 * years_short + 0.25 * dial["age"]).clamp(0, 1.2) * skin
+        lines, smooth = dial["forehead_lines"].clamp(0, 2), (-dial["forehead_lines"]).clamp(0, 1)
+        borrowed = borrowed + forehead * (1.5 * lines - smooth * borrowed)
+        # Blending softens, so fine detail is restored.
+        sharpen = (
+            0.45 * features + skin * (0.25 + 0.3 * dial["age"] + 0.7 * years_short.clamp(-1, 0)) - forehead * smooth
+        )
+        face = face + sharpen.clamp(min=-0.8) * (face - self.soften(face)) + borrowed * wrinkles
+        face = face + 0.38 * dial["brow_thickness"] * brows * face.clamp(max=0)
+
+        shaded = dials_ND[:, self.shaded_dials]
+        amounts = torch.cat([-shaded, shaded], dim=1).clamp(min=0)
+        face = face + (amounts[:, None] @ self.shading.float().flatten(1)).view_as(face)
+        teeth = self.teeth[part["teeth"]]
+        return _mix(face, _gray(teeth[:, 0]), _share(teeth[:, 1]))
+
+    def _marks(self, marks_NM3: Tensor) -> Tensor:
+        stamp, x, y = marks_NM3.unbind(2)
+        offsets = torch.arange(SIZE) - torch.arange(STAMP)[:, None] + STAMP // 2
+        rows, columns = ((offsets == place[:, :, None, None]).float() for place in (y, x))
+        return rows.flatten(1, 2).transpose(1, 2) @ (self.stamps[stamp] @ columns).flatten(1, 2)
+
+
+def _sample(planes_NCHW: Tensor, places_N2HW: Tensor) -> Tensor:
+    return F.grid_sample(planes_NCHW, places_N2HW.permute(0, 2, 3, 1), padding_mode="border", align_corners=True)

@@ -1,0 +1,27 @@
+"""The command's entry point: it gathers the subcommands and turns refusals into messages."""
+
+import sys
+
+import typer
+
+from sketsa.cli import drawing, reading, training
+from sketsa_models.errors import SketsaError
+
+app = typer.Typer(
+    help="A witness's words, or an artist's drawing, become a composite sketch and photo.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Typer's own tracebacks can print local variables, which would be case data.
+    pretty_exceptions_enable=False,
+)
+for command in (drawing.compose, reading.read, drawing.render, drawing.redraw, drawing.recolor, drawing.pencil):
+    app.command()(command)
+app.command()(training.train)
+
+
+def main() -> None:
+    try:
+        app()
+    except SketsaError as refusal:
+        print(f"error [{refusal.code}]: {refusal}", file=sys.stderr)
+        sys.exit(2)

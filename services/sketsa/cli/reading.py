@@ -1,0 +1,54 @@
+"""`sketsa read`, and how a reading is shown."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+import sketsa
+from sketsa_models.description.reading import Reading
+
+
+def read(
+    text: Annotated[str, typer.Argument(help="The witness's words, in English or Indonesian.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every span.")] = False,
+) -> None:
+    """Show what is understood of a description, without drawing."""
+    reading = sketsa.read(text)
+    if as_json:
+        print(json.dumps(asdict(reading), indent=1))
+    else:
+        show_reading(reading)
+
+
+def show_reading(reading: Reading) -> None:
+    words = {
+        name: [finding.span.text for finding in reading.findings if finding.attribute == name]
+        for name in reading.attributes
+    }
+    show(
+        "Read",
+        [
+            f"{name}: {in_words(value)}" + "".join(f"  {said!r}" for said in words[name])
+            for name, value in reading.attributes.items()
+        ],
+    )
+    show("Not understood", [repr(span.text) for span in reading.not_understood])
+    show("Conflicts", [conflict.message for conflict in reading.conflicts])
+    show("Other details", [repr(span.text) for span in reading.other_details])
+
+
+def show(heading: str, lines: list[str]) -> None:
+    if lines:
+        print(f"{heading}:", *lines, sep="\n  ")
+
+
+def in_words(value: Any) -> str:
+    if not isinstance(value, list):
+        return str(value)
+    if isinstance(value[0], int):
+        return " to ".join(map(str, dict.fromkeys(value)))
+    if isinstance(value[0], dict):
+        return "; ".join(", ".join(filter(None, mark.values())) for mark in value)
+    return " or ".join(value)

@@ -1,0 +1,35 @@
+"""Settings of the in-process chain, from SKETSA_* environment variables."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import NonNegativeInt, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from sketsa_models.description.schema import choice
+from sketsa_models.errors import InvalidArgument
+from sketsa_models.registry.release import SHIPPED
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SKETSA_", env_ignore_empty=True)
+
+    # The folder of the release to draw with.
+    release: Path = SHIPPED
+    # The appearances to draw when the witness states none, separated by commas. Empty means all.
+    population: Annotated[tuple[str, ...], NoDecode] = ()
+    # 0 lets ONNX Runtime use every core.
+    threads: NonNegativeInt = 0
+
+    @field_validator("population", mode="before")
+    @classmethod
+    def _appearances(cls, value: str | tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(choice("appearance", word) for word in (value.split(",") if isinstance(value, str) else value))
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidArgument(f"SKETSA_{str(first['loc'][0]).upper()}: {first['msg']}.") from error
