@@ -39,7 +39,7 @@ class Sighting:
 
 def find_faces(gray: np.ndarray, run: Run) -> list[Sighting]:
     """In reading order."""
-    sightings = _inspect(gray, _propose(gray, run), run)
+    sightings = _inspect(gray, propose(gray, run), run)
     for glances in ([(0, 1)], _GLANCES):
         poses = [sighting.pose for sighting in _distinct(sightings) if sighting.confidence > _WORTH_ADJUSTING]
         sightings = [_mean(_inspect(gray, _moved(pose, glances), run)) for pose in poses]
@@ -57,13 +57,14 @@ def in_reading_order(sightings: Sequence[Sighting]) -> list[Sighting]:
     return [sighting for row in rows for sighting in sorted(row, key=lambda each: each.pose.nose.real)]
 
 
-def _propose(gray: np.ndarray, run: Run) -> list[Pose]:
+def propose(gray: np.ndarray, run: Run, least_logit: float = _PROPOSAL_LOGIT) -> list[Pose]:
+    """The likeliest first."""
     scored: list[tuple[float, Pose]] = []
     for level, shrink in _levels(gray):
         bottom, right = (CELL + -length % CELL for length in level.shape)
         padded = cv2.copyMakeBorder(level, CELL, bottom, CELL, right, cv2.BORDER_REPLICATE)
         cells = ask(run, "page", padded[None, None])["proposals"][0]
-        peaks = (cells[0] > _PROPOSAL_LOGIT) & (cells[0] == cv2.dilate(cells[0], np.ones((3, 3), np.uint8)))
+        peaks = (cells[0] > least_logit) & (cells[0] == cv2.dilate(cells[0], np.ones((3, 3), np.uint8)))
         for row, column in np.argwhere(peaks):
             logit, x, y, octaves, cosine, sine = cells[:, row, column].tolist()
             nose = CELL * complex(column - 1 + x, row - 1 + y)

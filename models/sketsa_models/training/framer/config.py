@@ -15,6 +15,7 @@ class FramerConfig(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     renderings: PositiveInt  # of each face; each takes about 110 kB of memory
+    decoy_sheets: PositiveInt  # searched for things that the finder takes for faces
     checkpoint_every: PositiveInt
     finder: Course
     inspector: Course

@@ -11,7 +11,7 @@ from sketsa_models.errors import TrainingFailed
 from sketsa_models.imaging.colors import LUMA
 from sketsa_models.imaging.finder import CELL, USUAL_EYE_DISTANCE
 from sketsa_models.imaging.frame import EYE_DISTANCE, SIZE
-from sketsa_models.imaging.pose import HALF_SIZE_FRAME, INNER_FACE, NOSE, Pose, Window, affine
+from sketsa_models.imaging.pose import HALF_SIZE_FRAME, INNER_FACE, NOSE, WHOLE_FRAME, Pose, Window, affine
 from sketsa_models.imaging.shapes import mix, to_bytes
 from sketsa_models.training.faces import Face
 from sketsa_models.training.framer.clutter import Rng, noise, paper_sheet, scene_sheet
@@ -21,10 +21,13 @@ from sketsa_models.training.portraits import Portrait, usefulness
 Sample = tuple[np.ndarray, ...]
 T = TypeVar("T")
 
+DECOY = Window(INNER_FACE.center, 1.5 * INNER_FACE.span, 96)  # with room to move the patch about
+
 _TILE = Window(31.5 + 31.5j, 64, 64)
 _CELLS = CELL * (np.arange(_TILE.side // CELL) + 1j * np.arange(_TILE.side // CELL)[:, None])
 _FROM_TARGET = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 _FIELDS = 64
+_FACE_SHARE = 0.52
 
 
 class Samples:
@@ -35,6 +38,7 @@ class Samples:
         self.cutouts: list[Cutout] = []
         self.well_masked: list[Cutout] = []
         self.papers, self.scenes, self.featureless = [], [], []
+        self.decoys: list[np.ndarray] = []  # filled in once the finder is trained
         for face in faces:
             portrait = Portrait.load(portraits / f"{face.name}.npy")
             cutouts = [make_cutout(face, portrait, rng) for _ in range(renderings)]
@@ -74,13 +78,15 @@ class Samples:
         """A patch, whether it holds an upright face, and the face's points."""
         kind, cutout = rng.random(), _any(self.cutouts, rng)
         points = np.zeros(4, complex)
-        if kind < 0.62:
+        if kind < _FACE_SHARE:
             patch, points = self._lay(cutout, _near_frame(rng, rng.choice([0.25, 0.5, 1])), INNER_FACE, rng)
-        elif kind < 0.74:
+        elif kind < 0.64:
             patch, _ = self._lay(cutout, _far_from_frame(rng), INNER_FACE, rng)
+        elif kind < 0.92 and self.decoys:
+            patch = _patch_of(_any(self.decoys, rng), DECOY, rng)
         else:
             patch = self._no_face(INNER_FACE.side, rng)
-        return self._photograph(patch, rng)[None], np.array(kind < 0.62), np.stack([points.real, points.imag], 1)
+        return self._photograph(patch, rng)[None], np.array(kind < _FACE_SHARE), np.stack([points.real, points.imag], 1)
 
     def for_masker(self, rng: Rng) -> Sample:
         """A half-size frame in color, and its matte and skin."""
@@ -136,11 +142,7 @@ class Samples:
     def _no_face(self, side: int, rng: Rng) -> np.ndarray:
         kind = rng.random()
         if kind < 0.12:
-            move = _move(_near_frame(rng, 1), INNER_FACE, mirrored=False) * 2
-            head = cv2.warpAffine(
-                _any(self.featureless, rng), move, (side, side), None, _FROM_TARGET, cv2.BORDER_REFLECT
-            )
-            return head * np.float32(1 / 255)
+            return _patch_of(_any(self.featureless, rng), WHOLE_FRAME, rng)
         view = self._crop(_any(self.scenes if kind < 0.65 else self.papers, rng), side, rng, (-1.5, 1.6))
         if rng.random() < 0.3:  # symmetry alone must not pass for a face
             view[:, side // 2 :] = view[:, side // 2 - 1 :: -1]
@@ -165,12 +167,18 @@ class Samples:
         return (view + 0.025 * grain**3 * self.grain[spot]).clip(0, 1)
 
 
-def _move(pose: Pose, window: Window, mirrored: bool) -> np.ndarray:
-    """From the window's pixels to those of a cutout that lies at this pose."""
-    origin = (pose.to_frame(window.to_frame(0)) - HALF_SIZE_FRAME.to_frame(0)) / HALF_SIZE_FRAME.step
-    move = affine(origin, window.step / pose.step / HALF_SIZE_FRAME.step)
+def _patch_of(picture: np.ndarray, shown: Window, rng: Rng) -> np.ndarray:
+    move = _move(_near_frame(rng, 0.7), INNER_FACE, rng.random() < 0.5, shown)
+    patch = cv2.warpAffine(picture, move, (INNER_FACE.side,) * 2, None, _FROM_TARGET, cv2.BORDER_REFLECT)
+    return patch * np.float32(1 / 255)
+
+
+def _move(pose: Pose, window: Window, mirrored: bool, source: Window = HALF_SIZE_FRAME) -> np.ndarray:
+    """From the window's pixels to those of a source that lies at this pose."""
+    origin = (pose.to_frame(window.to_frame(0)) - source.to_frame(0)) / source.step
+    move = affine(origin, window.step / pose.step / source.step)
     if mirrored:
-        move[0] = [0, 0, HALF_SIZE_FRAME.side - 1] - move[0]
+        move[0] = [0, 0, source.side - 1] - move[0]
     return move
 
 

@@ -18,6 +18,7 @@ from sketsa_models.errors import TrainingFailed
 from sketsa_models.networks.framer import Framer
 from sketsa_models.training.faces import Face
 from sketsa_models.training.framer.config import Course, FramerConfig
+from sketsa_models.training.framer.decoys import find_decoys
 from sketsa_models.training.framer.samples import Sample, Samples
 from sketsa_models.training.muon import ConvMuon
 
@@ -38,6 +39,8 @@ def train_framer(config: FramerConfig, faces: Sequence[Face], portraits: Path, s
     samples = cache(lambda: Samples(faces, portraits, config.renderings, seed))  # a finished run needs none
     for name, draw, losses in _LESSONS:
         lesson = _Lesson(getattr(framer, name), getattr(config, name), folder / f"{name}.pt")
+        if name == "inspector" and lesson.step < lesson.course.steps:
+            samples().decoys = find_decoys(framer.finder, samples(), config.decoy_sheets, np.random.default_rng(seed))
         while lesson.step < lesson.course.steps:
             rng, pool = np.random.default_rng([seed, lesson.step]), samples()
             lesson.learn([draw(pool, rng) for _ in range(lesson.course.batch)], losses)
