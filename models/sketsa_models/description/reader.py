@@ -1,17 +1,24 @@
 """Turn a witness's statement into attributes, and account for every word of it."""
 
+from collections.abc import Sequence
+
 from sketsa_models.description import schema
 from sketsa_models.description.grammar.ages import read_ages
 from sketsa_models.description.grammar.attachment import attach
+from sketsa_models.description.grammar.claim import Claim
+from sketsa_models.description.grammar.corrections import read_corrections
+from sketsa_models.description.grammar.decoys import set_aside_decoys
+from sketsa_models.description.grammar.doubt import read_doubts, read_questions
 from sketsa_models.description.grammar.leftovers import leftovers
 from sketsa_models.description.grammar.marks import Mark, read_marks
+from sketsa_models.description.grammar.negation import read_negations
 from sketsa_models.description.grammar.senses import choose_senses
 from sketsa_models.description.grammar.settling import Verdict, settle
 from sketsa_models.description.grammar.shorthand import read_shorthand
-from sketsa_models.description.grammar.stance import read_stance
 from sketsa_models.description.grammar.suspect import find_suspect
 from sketsa_models.description.grammar.tagging import tag
 from sketsa_models.description.grammar.tokens import tokenize
+from sketsa_models.description.grammar.word import Word
 from sketsa_models.description.reading import Conflict, Finding, Reading, Span
 from sketsa_models.errors import EmptyText, TextTooLong
 
@@ -27,9 +34,10 @@ def read(text: str) -> Reading:
 
     words, language = tag(tokenize(text))
     read_shorthand(words)
-    words = read_stance(choose_senses(read_ages(words)))
-    find_suspect(words)
-    marks = read_marks(words)
+    words = choose_senses(read_ages(words))
+    for step in (read_questions, read_negations, read_doubts, read_corrections, set_aside_decoys, find_suspect):
+        step(words)
+    marks, disputed_marks = read_marks(words)
     verdicts = settle(attach(words))
     not_understood, other_details = leftovers(words)
 
@@ -37,13 +45,15 @@ def read(text: str) -> Reading:
     attributes = {verdict.attribute: _value(verdict.attribute, verdict.values) for verdict in agreed}
     mark_findings = [_mark_finding(text, mark) for mark in marks]
     findings = [finding for verdict in agreed for finding in _findings(text, verdict)] + mark_findings
+    conflicts = [_conflict(text, verdict.attribute, verdict.claims) for verdict in verdicts if not verdict.values]
+    conflicts += [_conflict(text, "marks", sources) for sources in disputed_marks]
     return Reading(
         text=text,
         language=language,
         attributes=schema.validate(attributes | {"marks": [finding.value for finding in mark_findings]}),
         findings=sorted(findings, key=lambda finding: finding.span.start),
         not_understood=[_span(text, *offsets) for offsets in not_understood],
-        conflicts=[_conflict(text, verdict) for verdict in verdicts if not verdict.values],
+        conflicts=conflicts,
         other_details=[_span(text, *offsets) for offsets in other_details],
     )
 
@@ -79,7 +89,7 @@ def _mark_finding(text: str, mark: Mark) -> Finding:
     return Finding("marks", value, span, any(word.uncertain for word in mark.words))
 
 
-def _conflict(text: str, verdict: Verdict) -> Conflict:
-    spans = [_span(text, claim.start, claim.end) for claim in verdict.claims]
-    message = f"The statements about {verdict.attribute.replace('_', ' ')} disagree, so it is left unstated."
-    return Conflict([verdict.attribute], message, spans)
+def _conflict(text: str, attribute: str, sources: Sequence[Claim | Word]) -> Conflict:
+    subject = "a mark" if attribute == "marks" else attribute.replace("_", " ")
+    message = f"The statements about {subject} disagree, so it is left unstated."
+    return Conflict([attribute], message, [_span(text, source.start, source.end) for source in sources])

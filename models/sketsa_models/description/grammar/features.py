@@ -49,19 +49,18 @@ def is_accessory(word: Word) -> bool:
     return attribute_of(word.key("thing")) in ("headwear", "eyewear", "face_cover")
 
 
+def is_facial_hair(word: Word) -> bool:
+    return attribute_of(word.key("thing")) == "facial_hair"
+
+
 def part_of(noun: Word) -> Part | None:
     """The part that a noun names. A ponytail takes the qualities of hair."""
     table = features()
     return table.parts.get(noun.key("part") or table.part_of_thing.get(attribute_of(noun.key("thing")), ""))
 
 
-def meaning_for(noun: Word, quality: Word, dimension: str = "") -> str:
-    """What the quality says about the noun, or an empty string if the two do not go together."""
-    part = part_of(noun)
-    return meaning_of(part, quality, dimension) if part else ""
-
-
 def meaning_of(part: Part, quality: Word, dimension: str = "") -> str:
+    """What the quality says about the part, or an empty string if the two do not go together."""
     for meaning in quality.roles.get("beside", ()):
         if attribute_of(meaning) in part.attributes:
             return meaning

@@ -85,7 +85,7 @@ def head_before(quality: Word) -> Head | None:
             apart |= word.among(BREAK | {"and"})
             elided |= word.has("be") and not (word.noun_first or distant) and word.previous.among({"and", "but"})
             resumed |= word.among(BREAK | {"be", "and", "dimension"})
-        elif not (skipped or (resumed or not quality.has("quality")) and _may_pass(word, distant)):
+        elif not (skipped or ((resumed or not quality.has("quality")) and _may_pass(word, distant))):
             return Head(word, apart, distant)
     return Head(skipped, apart, distant) if skipped else None
 
@@ -121,8 +121,7 @@ def _is_aside(pronoun: Word, distant: bool) -> bool:
     if pronoun.has("self"):
         return not pronoun.next.among({"be", "have", "wear"}) or pronoun.next.next.has("know")
     return (
-        distant
-        and pronoun.next.next.has("it")
+        (distant and pronoun.next.next.has("it"))
         or pronoun.has("his")
         or (pronoun.noun_first and pronoun.previous.has("part"))
     )

@@ -7,7 +7,6 @@ from sketsa_models.description.grammar.word import (
     DETERMINER,
     FEATURE,
     MODIFIER,
-    QUALITY,
     Fate,
     Word,
 )
@@ -29,34 +28,48 @@ def leftovers(words: list[Word]) -> tuple[list[tuple[int, int]], list[tuple[int,
 
 def _fate(word: Word) -> Fate:
     if not word.of_suspect:
-        # Shown, so that the officer can see what was taken to be about someone else; never put on the bulletin.
-        looks = word.among(DESCRIPTIVE) and not word.next_past(MODIFIER).among({"detail", "scenery"})
-        return Fate.NOT_UNDERSTOOD if looks and not word.previous.among({"detail", "scenery"}) else Fate.UNDERSTOOD
+        # Shown, so that the officer sees what was taken to be about someone else; never put on the bulletin.
+        noun = word.previous if word.noun_first else word.next_past(MODIFIER)
+        return _unless_understood(word.among(DESCRIPTIVE) and not noun.among({"detail", "scenery"}))
     if word.unseen:
         return Fate.UNDERSTOOD
     if word.among({"unknown", "adjective"}):
-        noun = word.previous_past(MODIFIER) if word.noun_first else word.next_past(MODIFIER)
-        if word.previous_past({"a", "unknown", "adjective"}).has("of"):  # "a tattoo of a spider"
-            noun = word.previous_past({"a", "unknown", "adjective", "of"})
-        if (
-            not (noun.has("mark") or noun.has("detail") or is_accessory(noun))
-            or noun.fate is Fate.NOT_UNDERSTOOD
-            or noun.unseen
-        ):
-            return Fate.NOT_UNDERSTOOD
-        noun.fate = Fate.DETAIL
-        return Fate.DETAIL
-    if word.has("dimension") and word.key("dimension") in ("height", "weight"):
-        sized = word.next_past({"be", "of"}).fate is Fate.DETAIL or word.previous.fate is Fate.DETAIL
+        return _fate_of_unknown(word)
+    if word.key("dimension") in ("height", "weight"):
+        sized = Fate.DETAIL in (word.next_past({"be", "of"}).fate, word.previous.fate)
         return Fate.DETAIL if sized else Fate.UNDERSTOOD
     if word.has("part") and not word.negated:
-        # "He covered his face" says nothing; "his nose was like my uncle's" does.
+        # "He touched his face" says nothing; "his nose was like my uncle's" does.
         described = word.next.among({"be", "like"}) and not word.next.has("colon")
         beside = word.next if word.noun_first else word.previous
-        return Fate.NOT_UNDERSTOOD if described or beside.among({"ordinary", "scenery"}) else Fate.UNDERSTOOD
-    if word.among({"ordinary", "scenery"}) and (word.previous if word.noun_first else word.next).has("part"):
-        return Fate.NOT_UNDERSTOOD  # "cross-eyed"
-    return Fate.NOT_UNDERSTOOD if word.among(QUALITY | FEATURE) else Fate.UNDERSTOOD
+        return _unless_understood(described or beside.among({"ordinary", "scenery"}))
+    if word.among({"ordinary", "scenery"}):
+        return _unless_understood(_may_describe_part(word))
+    return _unless_understood(word.among(DESCRIPTIVE))
+
+
+def _unless_understood(is_descriptive: bool) -> Fate:
+    return Fate.NOT_UNDERSTOOD if is_descriptive else Fate.UNDERSTOOD
+
+
+def _fate_of_unknown(word: Word) -> Fate:
+    """A word that describes clothes or a mark is a detail even if it is not known: "a tattoo of a spider"."""
+    noun = word.previous_past(MODIFIER) if word.noun_first else word.next_past(MODIFIER)
+    if (link := word.previous_past({"a", "unknown", "adjective"})).has("of"):
+        noun = link.previous
+    is_detail = noun.among({"mark", "detail"}) or is_accessory(noun)
+    if not is_detail or noun.unseen or not noun.of_suspect or noun.fate is Fate.NOT_UNDERSTOOD:
+        return Fate.NOT_UNDERSTOOD
+    noun.fate = Fate.DETAIL
+    return Fate.DETAIL
+
+
+def _may_describe_part(word: Word) -> bool:
+    """True of the everyday words in "cross-eyed" and "eyebrows thick, almost meeting"."""
+    if not word.noun_first and word.next.has("part"):
+        return True
+    noun = word.previous_past(MODIFIER | {"comma", "be", "and"})
+    return noun.has("part") and ((noun is word.previous and word.noun_first) or word.next.among(BREAK))
 
 
 def _runs(words: list[Word], fate: Fate) -> list[tuple[int, int]]:
@@ -76,18 +89,21 @@ def _runs(words: list[Word], fate: Fate) -> list[tuple[int, int]]:
 
 
 def _opening(first: Word) -> Word:
+    """A denied detail keeps its "no", or the bulletin would say the opposite."""
     noun = first.previous_past({"be", "not"})
     if noun.among(FEATURE) and first.among(MODIFIER | {"unknown"}):
         return noun
-    negation = first.previous_past({"a", "have", "wear", "be", "adjective"})
-    return negation if negation.has("not") else first
+    return _negation_before(first) or first
 
 
 def _closing(last: Word) -> Word:
-    if last.noun_first and last.next.has("side"):
-        return last.next
-    if last.negated and last.next.has("colon"):
-        return last.next.next
-    return (
-        last.next if last.among(MODIFIER | {"unknown"}) and last.next.among(FEATURE) and not last.noun_first else last
-    )
+    if last.negated and not _negation_before(last):  # "Tattoos: none", "Any scars? No."
+        return next((word for word in last.after() if word.among({"not", "yes"})), last)
+    if last.noun_first:
+        return last.next if last.next.has("side") else last
+    return last.next if last.among(MODIFIER | {"unknown"}) and last.next.among(FEATURE) else last
+
+
+def _negation_before(word: Word) -> Word | None:
+    earlier = (other for other in word.before() if other.sentence == word.sentence and other.has("not"))
+    return next(earlier, None) if word.negated or word.next.negated else None

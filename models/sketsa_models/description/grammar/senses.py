@@ -1,5 +1,7 @@
 """Choose between the senses of ambiguous words by their neighbors, and drop the words that carry none."""
 
+from collections.abc import Callable
+
 from sketsa_models.description.grammar.features import attribute_of, is_accessory, part_of
 from sketsa_models.description.grammar.word import (
     BREAK,
@@ -16,7 +18,7 @@ from sketsa_models.description.grammar.word import (
 )
 
 _EMPTY = frozenset({"filler", "hedge", "about", "also", "between", "ish"})
-_ONLY_FOR_AGES = frozenset({"stage", "tens", "years", "ago", "during", "over", "under", "aged"})
+_MEANINGLESS_NOW = _EMPTY | {"stage", "tens", "years", "old", "ago", "during", "over", "under", "aged", "added"}
 
 
 def choose_senses(words: list[Word]) -> list[Word]:
@@ -26,14 +28,14 @@ def choose_senses(words: list[Word]) -> list[Word]:
         if word.has("also"):
             for neighbor in (*word.clause_so_far(), *word.rest_of_clause()):
                 neighbor.roles = {**neighbor.roles, "added": [""]}
-    words = link([word for word in words if not _is_empty(word)])
+    words = link([word for word in words if not (word.among(_EMPTY) and word.roles.keys() <= _MEANINGLESS_NOW)])
     for word in words:
-        _choose(word)
+        if not word.among(_CHOICES.keys()):
+            continue
+        for role, choose in _CHOICES.items():
+            if word.has(role):
+                choose(word)
     return link([word for word in words if not word.has("filler")])
-
-
-def _is_empty(word: Word) -> bool:
-    return word.among(_EMPTY) and word.roles.keys() <= _EMPTY | _ONLY_FOR_AGES | {"added"}
 
 
 def _hedge(hedge: Word) -> None:
@@ -45,74 +47,84 @@ def _hedge(hedge: Word) -> None:
         word.uncertain = True
 
 
-def _choose(word: Word) -> None:
-    following = word.next
-    if word.has("dimension") and word.among(QUALITY):
+def _dimension(word: Word) -> None:
+    """Indonesian "panjang" is both long and length: "panjang hidung sedang", "tingginya 170"."""
+    if word.among(QUALITY):
         word.lose(*(QUALITY if _names_dimension(word) else ("dimension",)))
-    if word.has("auxiliary") and following.among({"ordinary", "unknown", "wear", "know", "offends", "at", "off"}):
+
+
+def _names_dimension(word: Word) -> bool:
+    following = word.next_past({"be"})
+    if word.possessed and word.previous.is_medium():
+        return True
+    if following.has("measure") or following.is_medium() or word.next.has("colon"):
+        return True
+    if not (word.previous.among(BREAK | {"and"}) and following.has("part") and not following.prefixed):
+        return False
+    stated = following.next_past({"be"})
+    return stated.is_medium() or (stated.among(QUALITY) and word.key("dimension") != "height")
+
+
+def _auxiliary(word: Word) -> None:
+    """Before a verb, "sedang" is not medium."""
+    if word.next.among({"ordinary", "unknown", "wear", "know", "offends", "at", "off"}):
         word.become("filler")
-    if word.has("degree") and following.among(MODIFIER) and not following.next_past(MODIFIER).among(NOUN - PERSON):
+
+
+def _degree(word: Word) -> None:
+    """Tell "a little chubby" from "a little nose"."""
+    if word.next.among(MODIFIER) and not word.next.next_past(MODIFIER).among(NOUN - PERSON):
         word.become("filler")
-    if word.has("adjective") and word.has("detail"):  # "piercing blue eyes", "a piercing"
-        word.lose("detail" if following.among(MODIFIER | {"part"}) else "adjective")
-    if word.has("ordinary") and word.among(QUALITY):  # "the corners went down", "he went down the road"
+
+
+def _adjective(word: Word) -> None:
+    """Tell "piercing blue eyes" from "a piercing"."""
+    if word.has("detail"):
+        word.lose("detail" if word.next.among(MODIFIER | {"part"}) else "adjective")
+
+
+def _ordinary(word: Word) -> None:
+    if word.among(QUALITY):  # "the corners went down", "he went down the road"
         word.lose(*(("ordinary",) if word.previous_past({"who", "be"}).has("part") else QUALITY))
-    if word.has("same_part"):
-        _name_part(word)
-    if word.has("covered") and is_accessory(
-        following.next_past({"by", "have", "a", "his"} | MODIFIER)
-        if following.among({"by", "have", "a", "his"})
-        else following
-    ):
-        _cover(word)
-    if word.has("thing") and _is_something_else(word):
-        word.become("unknown")
-    if word.has("or_not") and not following.among(BREAK):
-        word.become("not")
-    if word.has("partly"):
-        _limit(word)
-    if word.has("his") and word.has("pronoun") and not following.among(MODIFIER | NOUN | {"side", "unknown"}):
-        word.lose("his")
-    if word.has("like") and not _compares(word):
-        word.become("filler")
-    if word.has("side") and not _is_side(word):
-        word.become("ordinary" if word.previous.among({"pronoun", "self", "and"} | PERSON) else "filler")
-    if word.has("part") and not _has_needed_part(word):
-        word.become("scenery")
-    if word.has("unknown") and _is_unknown_noun(word):
-        word.roles = {"unknown": [""], "noun": [""]}
-    if word.has("ordinary") and (word.previous.among(DETERMINER) or word.possessed) and not following.among(NOUN):
+    elif (word.previous.among(DETERMINER) or word.possessed) and not word.next.among(NOUN):
         word.roles = {"ordinary": [""], "noun": [""]}
-    if word.among(PERSON | {"self", "speaker"}) and following.has("colon") and _is_speaker(word):
-        word.become("filler")
-        following.become("filler")
 
 
-def _name_part(word: Word) -> None:
+def _unknown(word: Word) -> None:
+    if word.noun_first:
+        is_noun = word.previous.among({"wear", "at", "a"})
+    else:
+        is_noun = word.previous_past(MODIFIER).among(DETERMINER) and not word.next.among(MODIFIER | NOUN)
+    if is_noun or word.possessed or word.next.has("colon"):
+        word.roles = {"unknown": [""], "noun": [""]}
+
+
+def _same_part(word: Word) -> None:
     """In "I have curly hair, but hers was straight", "hers" is her hair."""
     if part := next((earlier.key("part") for earlier in word.before() if earlier.has("part")), ""):
         word.roles = {**word.roles, "part": [part]}
 
 
-def _cover(word: Word) -> None:
+def _covered(word: Word) -> None:
     """A face "covered by a mask" is a mask worn, and one "not covered by a mask" is none."""
-    word.become("not" if word.has("always") else "wear")
-    if word.next.has("by"):
-        word.next.become("filler")
+    linking = frozenset({"by", "have", "a", "his"})
+    if is_accessory(word.next_past(linking | MODIFIER) if word.next.among(linking) else word.next):
+        word.become("not" if word.has("always") else "wear")
+        if word.next.has("by"):
+            word.next.become("filler")
 
 
-def _is_something_else(thing: Word) -> bool:
-    """True of "the hood of a car" and "a glasses case"."""
-    if thing.noun_first:
-        return False
-    if thing.next.has("of") and is_accessory(thing):
-        return thing.previous_past(DETERMINER).has("at") and not thing.next.next.has("his")
-    if thing.next.has("at") and attribute_of(thing.key("thing")).startswith("hair"):  # "a fringe on the hem"
-        return thing.next.next.among({"the", "a"}) and thing.next.next.next.among({"unknown", "detail"})
-    return thing.next.among(OBJECT) and thing.previous_past(MODIFIER).has("a")
+def _or_not(word: Word) -> None:
+    if not word.next.among(BREAK):
+        word.become("not")
 
 
-def _limit(where: Word) -> None:
+def _nor(word: Word) -> None:
+    if word.previous.among(BREAK | {"and"}):
+        word.become("not")
+
+
+def _partly(where: Word) -> None:
     """What holds only "at the sides" gives way to what is said of the whole."""
     where.become("adjective")
     for word in where.clause_so_far():
@@ -121,64 +133,81 @@ def _limit(where: Word) -> None:
         word.weak = True
 
 
-def _names_dimension(word: Word) -> bool:
-    """Indonesian "panjang" is both long and length: "panjang hidung sedang", "tingginya 170"."""
-    following = word.next_past({"be"})
-    if word.possessed and "medium" in word.previous.roles.get("quality", ()):
-        return True
-    if following.has("measure") or "medium" in following.roles.get("quality", ()) or word.next.has("colon"):
-        return True
-    if not (word.previous.among(BREAK) and following.has("part") and not following.prefixed):
-        return False
-    stated = following.next_past({"be"})
-    return "medium" in stated.roles.get("quality", ()) or (stated.among(QUALITY) and word.key("dimension") != "height")
+def _his(word: Word) -> None:
+    """Tell "her hair" from "he pushed her"."""
+    if word.has("pronoun") and not word.next.among(MODIFIER | NOUN | {"side", "unknown"}):
+        word.lose("his")
 
 
-def _compares(like: Word) -> bool:
-    """True of "white as paper" and "mirip adik saya"; false of "he had, like, a beard"."""
+def _like(like: Word) -> None:
+    """Keep it in "white as paper" and "mirip adik saya"; drop it in "he had, like, a beard"."""
     target = like.next_past({"a", "the"})
-    if target.among({"my", "other", "self", "unknown", "ordinary"} | OBJECT):
-        return True
-    origin = target.key("always") or target.next.key("alone")
-    return (
-        target.among(PERSON)
-        and attribute_of(origin) != "appearance"
-        and any(word.among(DESCRIPTIVE | OBJECT | {"ordinary"}) for word in like.clause_so_far())
-    )
+    if target.among({"my", "other", "self", "unknown", "ordinary", "supposing"} | OBJECT):
+        return
+    is_origin = attribute_of(target.key("always") or target.next.key("alone")) == "appearance"
+    compared = any(word.among(DESCRIPTIVE | OBJECT | {"ordinary"}) for word in like.clause_so_far())
+    if not target.among(PERSON) or is_origin or not compared:
+        like.become("filler")
 
 
-def _is_side(word: Word) -> bool:
-    neighbors = (word.previous, word.next)
-    return any(
-        neighbor.among(FEATURE | BREAK | DETERMINER | {"body", "at", "or", "not", "side"}) for neighbor in neighbors
-    ) and (
-        not word.previous.among({"pronoun", "self", "and"} | PERSON)
-        or word.previous.has("his")
-        or word.next.has("part")
-    )
+def _side(word: Word) -> None:
+    """Tell "the left cheek" from "he left" and "right past me"."""
+    fitting = FEATURE | BREAK | DETERMINER | {"body", "at", "or", "not", "side"}
+    after_subject = word.previous.among({"pronoun", "self", "and"} | PERSON) and not word.previous.has("his")
+    if after_subject and not word.next.has("part"):
+        word.become("ordinary")
+    elif not (word.previous.among(fitting) or word.next.among(fitting)):
+        word.become("filler")
 
 
-def _has_needed_part(word: Word) -> bool:
+def _part(word: Word) -> None:
     """A bridge is part of a face only near a nose."""
     part = part_of(word)
-    if part is None or not part.needs:
-        return True
-    return any(neighbor.key("part") in part.needs for neighbor in (*word.before(10), *word.after(6)))
+    if part and part.needs and not any(near.key("part") in part.needs for near in (*word.before(12), *word.after(6))):
+        word.become("scenery")
 
 
-def _is_unknown_noun(word: Word) -> bool:
-    if word.possessed or word.next.has("colon"):
-        return True
-    if word.noun_first:
-        return word.previous.among({"wear", "at", "a"})
-    return word.previous_past(MODIFIER).among(DETERMINER) and not word.next.among(MODIFIER | NOUN)
+def _address(word: Word) -> None:
+    """In "ibu berkerudung" it is a woman; alone, it is how a witness addresses the officer."""
+    described = word.next.prefixed or word.next.among({"always", "alone", "aged", "age", "wear", "who"})
+    if described and not word.previous.has("comma"):
+        word.become("person", word.key("address"))
+    else:
+        word.become("filler")
 
 
-def _is_speaker(word: Word) -> bool:
-    """True of the labels in "Officer: Any beard? Witness: No."."""
+def _speaker(word: Word) -> None:
+    """Drop the labels in "Officer: Any beard? Witness: No.", and the address in "Officer, she was thin"."""
     if not word.previous.has("stop"):
-        return False
-    if word.has("speaker"):
-        return True
-    closing = next((later for later in word.after() if later.has("stop")), word)
-    return closing.has("question") or word.previous.has("question") or word.previous.previous.has("question")
+        return
+    if word.has("vocative") and word.next.has("comma") and word.next.next.among({"pronoun", "self", "it", "the"}):
+        word.become("filler")
+    elif word.next.has("colon"):
+        closing = next((later for later in word.after() if later.has("stop")), word)
+        in_interview = any(near.has("question") for near in (closing, word.previous, word.previous.previous))
+        if word.has("speaker") or in_interview:
+            word.become("filler")
+            word.next.become("filler")
+
+
+_CHOICES: dict[str, Callable[[Word], None]] = {
+    "dimension": _dimension,
+    "auxiliary": _auxiliary,
+    "degree": _degree,
+    "adjective": _adjective,
+    "same_part": _same_part,
+    "covered": _covered,
+    "ordinary": _ordinary,
+    "unknown": _unknown,
+    "or_not": _or_not,
+    "nor": _nor,
+    "partly": _partly,
+    "his": _his,
+    "like": _like,
+    "side": _side,
+    "part": _part,
+    "address": _address,
+    "speaker": _speaker,
+    "other": _speaker,
+    "self": _speaker,
+}

@@ -1,6 +1,7 @@
 """Weigh the claims about each attribute into one value, alternatives, or a conflict."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sketsa_models.description.grammar.claim import Claim
 from sketsa_models.description.grammar.features import features
@@ -128,7 +129,7 @@ def _is_alternative(earlier: Claim, claim: Claim) -> bool:
 
 def _agreed_age(claims: list[Claim]) -> list[str]:
     low, high = map(int, claims[0].values)
-    for earlier, claim in zip(claims, claims[1:], strict=False):
+    for earlier, claim in pairwise(claims):
         other_low, other_high = map(int, claim.values)
         overlaps = other_low <= high and low <= other_high
         if not overlaps and _is_alternative(earlier, claim):

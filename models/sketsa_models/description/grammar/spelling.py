@@ -5,10 +5,10 @@ from functools import cache
 from typing import NamedTuple
 
 from sketsa_models.description.grammar.vocabulary import Language, vocabulary
-from sketsa_models.description.grammar.word import DESCRIPTIVE, PERSON, QUALITY
+from sketsa_models.description.grammar.word import DESCRIPTIVE, PERSON, QUALITY, Roles
 
 _MEANINGFUL = DESCRIPTIVE | PERSON | {"side", "decade", "number", "pronoun", "not"}
-_CORRECTABLE = DESCRIPTIVE | {"person", "suspect", "decade", "wear"}
+_CORRECTABLE = DESCRIPTIVE | {"person", "suspect", "decade", "wear", "side", "about"}
 _SELF_SUFFICIENT = frozenset({"alone", "always", "thing", "mark", "person", "suspect", "decade"})
 _STRETCHED = re.compile(r"(.)\1{2,}")
 _REPEATED = re.compile(r"(.)\1")
@@ -25,6 +25,7 @@ class Stem(NamedTuple):
     possessed: bool = False
     prefixed: bool = False
     guessed: bool = False
+    alone: str = ""  # what to look up instead if no phrase holds the token
 
 
 class _Target(NamedTuple):
@@ -36,13 +37,23 @@ class _Target(NamedTuple):
 def stem(token: str) -> Stem:
     """The token as the vocabulary spells it; unchanged if nothing fits."""
     known = vocabulary().tokens
-    if token in known or not token.isalpha() or len(token) > _LONGEST_WORD:
+    if token in known:
+        return _known(token)
+    if not token.isalpha() or len(token) > _LONGEST_WORD:
         return Stem(token)
     for relaxed in (_STRETCHED.sub(r"\1\1", token), _STRETCHED.sub(r"\1", token)):
         if relaxed in known and len(relaxed) > 1:
             return Stem(relaxed)
     unchanged = Stem(token, possessed=_bare(token) != token)
     return unchanged if _bare(token) in _lookalikes() else _without_affixes(token) or _corrected(token) or unchanged
+
+
+def _known(token: str) -> Stem:
+    """A token that is only ever part of a phrase may be an inflected word where the phrase is not there."""
+    if any(token in language.phrases for language in vocabulary().languages) or token in _lookalikes():
+        return Stem(token)
+    inflected = _without_affixes(token)
+    return Stem(token, alone=inflected.text) if inflected else Stem(token)
 
 
 def _without_affixes(token: str) -> Stem | None:
@@ -113,7 +124,7 @@ def _near(token: str) -> list[_Target]:
         target
         for target in _targets().get(token[0], ())
         if abs(len(target.word) - len(token)) <= 1
-        and len(token) >= _SHORTEST_CORRECTED - target.needs_context
+        and (len(token) >= _SHORTEST_CORRECTED - target.needs_context or _lost_vowel(token, target.word))
         and OSA.distance(token, target.word, score_cutoff=1) == 1
         and _is_slip(token, target.word)
     ]
@@ -125,6 +136,16 @@ def _abbreviated(token: str) -> list[_Target]:
         for target in _targets().get(token[0], ())
         if len(token) > _SHORTEST_STEM - target.needs_context and _VOWELS.sub("", target.word[1:]) == token[1:]
     ]
+
+
+def _gist(roles: Roles) -> str:
+    """Equal for two spellings of one word, whatever minor roles either has."""
+    return next((f"{role} {roles[role][0]}" for role in ("quality", *sorted(_CORRECTABLE)) if role in roles), "")
+
+
+def _lost_vowel(token: str, word: str) -> bool:
+    """True of "kmis" for "kumis", as chat messages have it."""
+    return len(token) > _SHORTEST_STEM and len(word) > len(token) and _VOWELS.sub("", token) == _VOWELS.sub("", word)
 
 
 def _is_slip(token: str, word: str) -> bool:
@@ -155,7 +176,7 @@ def _targets() -> dict[str, list[_Target]]:
     for language in vocabulary().languages:
         for word, roles in language.phrases.items():
             if len(word) > _SHORTEST_STEM and " " not in word and not _CORRECTABLE.isdisjoint(roles):
-                targets.setdefault(word, _Target(word, repr(roles), _SELF_SUFFICIENT.isdisjoint(roles)))
+                targets.setdefault(word, _Target(word, _gist(roles), _SELF_SUFFICIENT.isdisjoint(roles)))
         for word in language.spelling.get("correctable", []):
             targets.setdefault(word, _Target(word, word, needs_context=True))
     by_letter: dict[str, list[_Target]] = {}

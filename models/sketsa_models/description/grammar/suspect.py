@@ -15,12 +15,13 @@ def find_suspect(words: list[Word]) -> None:
     described = [person for person, weight in weights.items() if weight]
     singles = [person for person in weights if person.standing != "group"]
     further = [person for person in described if person.standing == "second"]
-    first = [person for person in described if person.standing in ("suspect", "unsure")]
-    if len(further) + (len(described) > len(further)) > 1 or (described and not further and not first):
+    only_a_group = bool(described) and all(person.standing == "group" for person in described)
+    a_pair = any(person.paired for person in described) and sum(person.paired for person in weights) > 1
+    if (further and len(described) > 1) or only_a_group or a_pair:
         raise SeveralSuspects(_SEVERAL)
-    if any(person.paired for person in described) and sum(person.paired for person in weights) > 1:
-        raise SeveralSuspects(_SEVERAL)
-    anchor = further[0] if further else max(singles, key=lambda person: _rank(person, weights[person]))
+    anchor = (
+        further[0] if further else max(singles, key=lambda person: _rank(person, weights[person]), default=Person())
+    )
     same = {anchor}
     sex, ages = anchor.sex, _ages(anchor)
     for person in sorted(singles, key=lambda person: -weights[person]):
@@ -79,7 +80,7 @@ def _is_same(person: Person, anchor: Person, sex: str, ages: tuple[int, int] | N
 
 
 def _is_also_suspect(person: Person, anchor: Person, weights: dict[Person, int]) -> bool:
-    if not weights[anchor] or (person.noun is None and weights[person] < 2):
+    if not weights.get(anchor) or (person.noun is None and weights[person] < 2):
         return False
     if person.offends:
         return True

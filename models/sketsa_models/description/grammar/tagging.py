@@ -39,6 +39,8 @@ def tag(tokens: list[Token]) -> tuple[list[Word], str]:
     while index < len(tokens):
         length, phrase, language = _longest_phrase(stems, index, languages)
         matched = stems[index : index + length]
+        if language is None and matched[0].alone:
+            _, phrase, language = _longest_phrase([Stem(matched[0].alone)], 0, languages)
         word = Word(
             phrase,
             tokens[index].start,
@@ -47,6 +49,7 @@ def tag(tokens: list[Token]) -> tuple[list[Word], str]:
             noun_first=(language or languages[0]).noun_first,
             possessed=any(part.possessed for part in matched),
             prefixed=matched[0].prefixed,
+            capitalized=tokens[index].capitalized,
             uncertain=any(part.guessed for part in matched),
         )
         words.append(word)

@@ -30,6 +30,7 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+    capitalized: bool
 
 
 def tokenize(text: str) -> list[Token]:
@@ -41,7 +42,8 @@ def tokenize(text: str) -> list[Token]:
             word = word.replace("'", "")
         elif word[0] in ".-":
             word = "..." if word.startswith("..") else word[0]
-        tokens.append(Token(word, origins[match.start()], origins[match.end() - 1] + 1))
+        start, end = origins[match.start()], origins[match.end() - 1] + 1
+        tokens.append(Token(word, start, end, capitalized=end - start > 1 and text[start:end].istitle()))
     return tokens
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -17,6 +17,10 @@ NOUN = FEATURE | OBJECT | PERSON
 DESCRIPTIVE = QUALITY | FEATURE
 DETERMINER = frozenset({"a", "the", "his", "my"})
 BREAK = frozenset({"stop", "comma", "but", "because", "correction"})
+SOMEONE = PERSON | {"pronoun", "self"}
+ASSERTING = QUALITY | {"thing", "mark"}
+VERB = frozenset({"ordinary", "offends", "harmed", "bystander", "say", "know", "sought"})
+LINKING = frozenset({"be", "have", "wear", "a", "the", "his", "it", "pronoun", "self", "think", "of"})
 
 # No rule looks further than this, which keeps reading linear in the length of the text.
 REACH = 24
@@ -40,6 +44,7 @@ class Word:
     noun_first: bool = False  # its language says "rambut hitam", not "black hair"
     possessed: bool = False  # "rambutnya"
     prefixed: bool = False  # "berkumis"
+    capitalized: bool = False
     previous: Word = field(init=False, repr=False)
     next: Word = field(init=False, repr=False)
     sentence: int = 0
@@ -55,12 +60,15 @@ class Word:
     def has(self, role: str) -> bool:
         return role in self.roles
 
-    def among(self, roles: frozenset[str] | set[str]) -> bool:
+    def among(self, roles: Set[str]) -> bool:
         return not roles.isdisjoint(self.roles)
 
     def key(self, role: str) -> str:
         """The vocabulary key under which the word has this role, or an empty string."""
         return self.roles[role][0] if role in self.roles else ""
+
+    def is_medium(self) -> bool:
+        return "medium" in self.roles.get("quality", ())
 
     def become(self, role: str, key: str = "") -> None:
         self.roles = {role: [key]}
@@ -80,11 +88,11 @@ class Word:
             word, reach = word.previous, reach - 1
             yield word
 
-    def next_past(self, roles: frozenset[str] | set[str]) -> Word:
+    def next_past(self, roles: Set[str]) -> Word:
         """The first later word that has none of these roles."""
         return next((word for word in self.after() if not word.among(roles)), self.next)
 
-    def previous_past(self, roles: frozenset[str] | set[str]) -> Word:
+    def previous_past(self, roles: Set[str]) -> Word:
         return next((word for word in self.before() if not word.among(roles)), self.previous)
 
     def rest_of_clause(self) -> Iterator[Word]:

@@ -1,0 +1,82 @@
+"""Feature words that are not on anyone's face: names, parts of other things, and what is carried or stolen."""
+
+from collections.abc import Iterator
+
+from sketsa_models.description.grammar.features import attribute_of, is_accessory
+from sketsa_models.description.grammar.word import (
+    DESCRIPTIVE,
+    DETERMINER,
+    MODIFIER,
+    OBJECT,
+    PERSON,
+    Fate,
+    Word,
+)
+
+_BEFORE_NOUN = DETERMINER | MODIFIER | {"figure", "unknown", "it", "colon", "of"}
+
+
+def set_aside_decoys(words: list[Word]) -> None:
+    for word in words:
+        if word.among(DESCRIPTIVE) and (_is_name(word) or _belongs_to_object(word)):
+            word.become("unknown")
+        elif word.has("trailing") and not word.negated:
+            _take_off(word, word.previous_past({"be", "it", "pronoun"} | MODIFIER))
+        elif word.among({"off", "offends"}) and not word.negated:
+            for handled in _objects_of(word):
+                _take_off(word, handled)
+        elif word.has("ordinary") and word.next.has("a") and not word.has("noun"):  # "he asked for a mask"
+            _take_off(word, word.next_past(_BEFORE_NOUN))
+
+
+def _is_name(word: Word) -> bool:
+    """True of "the White Hart", "Mr Brown" and "Tanah Merah"."""
+    if not word.capitalized or word.among(PERSON) or word.previous.among({"stop", "colon"}):
+        return False
+    if word.previous.has("title"):
+        return True
+    if attribute_of(word.key("alone")) == "appearance" and not word.has("quality"):
+        return False
+    in_mid_sentence = not word.previous.previous.among({"stop", "colon"})
+    neighbors = (word.next, word.previous) if in_mid_sentence else (word.next,)
+    return any(
+        neighbor.capitalized and neighbor.among({"unknown", "scenery"}) and not neighbor.next.has("colon")
+        for neighbor in neighbors
+    )
+
+
+def _belongs_to_object(thing: Word) -> bool:
+    """True of "the hood of a car", "a fringe on the hem" and "a glasses case"."""
+    if not thing.has("thing") or thing.noun_first:
+        return False
+    following = thing.next
+    if following.has("of") and is_accessory(thing):
+        return thing.previous_past(DETERMINER).has("at") and not following.next.has("his")
+    if following.has("at") and attribute_of(thing.key("thing")).startswith("hair"):
+        return following.next.among({"the", "a"}) and following.next.next.among({"unknown", "detail"})
+    return following.among(OBJECT) and thing.previous_past(MODIFIER).among({"a", "the"})
+
+
+def _objects_of(verb: Word) -> Iterator[Word]:
+    """Each noun in "took two phones, a helmet and a wig". Commas count only in a list that "and" closes."""
+    noun = verb.next_past(_BEFORE_NOUN)
+    yield noun
+    waiting: list[Word] = []
+    while noun.among(OBJECT | {"thing"}) and len(waiting) < 4:
+        joint = noun.next_past(MODIFIER | {"unknown", "my"}) if noun.noun_first else noun.next
+        if joint.has("comma") and joint.next.has("and"):
+            joint = joint.next
+        if not joint.among({"comma", "and"}):
+            return
+        noun = joint.next_past(_BEFORE_NOUN)
+        waiting.append(noun)
+        if joint.has("and"):
+            if not noun.next.has("be"):
+                yield from waiting
+            return
+
+
+def _take_off(cue: Word, word: Word) -> None:
+    if is_accessory(word) and not word.prefixed:
+        word.become("detail")
+        cue.fate = Fate.DETAIL

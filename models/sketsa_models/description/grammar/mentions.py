@@ -1,0 +1,93 @@
+"""What the words around a noun for a person say about who is meant."""
+
+from typing import Literal, NamedTuple
+
+from sketsa_models.description.grammar.word import (
+    BREAK,
+    DESCRIPTIVE,
+    DETERMINER,
+    FEATURE,
+    MODIFIER,
+    OBJECT,
+    QUALITY,
+    VERB,
+    Word,
+)
+
+# "second" is a further suspect, and "unsure" is someone who may be the suspect.
+Standing = Literal["unsure", "suspect", "second", "group", "other"]
+
+_NOUN_PHRASE = MODIFIER | {"part", "measure", "unit"}
+
+
+class Mention(NamedTuple):
+    noun: Word
+    opening: Word  # the word before its adjectives, often an article
+    lead: Word  # the word before the whole phrase
+
+
+def mention_at(noun: Word) -> Mention:
+    opening = noun.previous if noun.noun_first else noun.previous_past(_NOUN_PHRASE)
+    if (
+        not noun.noun_first and opening.among({"comma", "and"}) and opening.previous.among(QUALITY)
+    ):  # "a tall, thin man"
+        further = opening.previous_past(_NOUN_PHRASE | {"comma", "and"})
+        opening = further if further.among(DETERMINER) else opening
+    return Mention(noun, opening, opening.previous if opening.among(DETERMINER) else opening)
+
+
+def sex_of(word: Word) -> str:
+    key = word.key("person") or word.key("pronoun") or word.key("other") or word.key("second")
+    return key if key in ("male", "female") else ""
+
+
+def standing_of(mention: Mention, after_someone: bool) -> Standing:
+    """`after_someone` is whether the sentence has named anyone yet."""
+    noun, opening, lead = mention
+    if noun.has("second"):
+        if _opens_description(noun, lead):
+            return "second"
+        return "unsure" if noun.has("it") else "other"
+    if noun.has("suspect") or (noun.has("person") and _follows_the_one_who(lead)):
+        return "suspect"
+    is_object = lead.among({"offends", "like"}) or (lead.has("have") and after_someone) or _is_depicted(lead)
+    if noun.has("group"):
+        return "other" if is_object else "group"
+    if lead.has("posing"):
+        return "other" if sex_of(noun) else "unsure"
+    owner = noun.next if noun.noun_first else opening
+    owned = owner.has("my") and not noun.possessed and not owner.next.among(VERB | {"not"})
+    return "other" if noun.has("other") or owned or is_object or lead.has("source") else "unsure"
+
+
+def _opens_description(noun: Word, lead: Word) -> bool:
+    """True of "the other was bald"; false of "a mole on the other" and "the other eye"."""
+    before_noun = noun.has("it") and noun.next.among(FEATURE | OBJECT) and not noun.noun_first
+    return lead.among(BREAK | {"and", "have", "know"}) and not before_noun
+
+
+def _follows_the_one_who(lead: Word) -> bool:
+    """True of the last noun in "yang nodong ibu-ibu" and "orang yang memukul itu pria"."""
+    relative = lead.previous
+    opens = relative.previous.among(BREAK) or relative.previous.key("person") == "any"
+    return lead.noun_first and lead.has("offends") and relative.has("who") and opens
+
+
+def _is_depicted(lead: Word) -> bool:
+    """True after "a tattoo of" and "her T-shirt had a picture of"."""
+    if lead.noun_first:
+        return lead.among({"mark", "depicting"})
+    return lead.among({"of", "sought"}) and any(word.among({"mark", "detail"}) for word in lead.clause_so_far())
+
+
+def is_someone_elses(word: Word) -> bool:
+    """True of each word in "my brown bag", "jilbab hitam saya" and "he grabbed her hair"."""
+    if not word.among(DESCRIPTIVE | OBJECT):
+        return False
+    if not word.noun_first:
+        owner = word.previous_past(MODIFIER | {"side"})
+        return (owner.has("my") and not owner.noun_first) or (owner.has("his") and owner.previous.has("offends"))
+    owner = word.next_past(MODIFIER | {"side"}) if word.among(FEATURE | OBJECT) else word
+    if word.possessed or word.prefixed or not (owner.has("my") and owner.noun_first):
+        return False
+    return not owner.next.among({"know", "unsure", "not", "say", "think"})
