@@ -11,11 +11,13 @@ from PIL import Image
 
 from sketsa_models.errors import SketsaError
 from sketsa_models.evaluation.desk import on_cluttered_page
+from sketsa_models.imaging.frame import SIZE
 from sketsa_models.imaging.framer_graph import Run
 from sketsa_models.imaging.framing import Framed, clean_drawing, frame_face
 from sketsa_models.imaging.load import load_image
 from sketsa_models.imaging.pencil import pencil
 from sketsa_models.imaging.pose import IN_FRAME, Pose, key_points
+from sketsa_models.imaging.shapes import to_bytes
 from sketsa_models.training.faces import Face
 
 Figures = dict[str, object]
@@ -105,7 +107,8 @@ def evaluate_refusals(files: Iterable[Path], run: Run, folder: Path) -> dict[str
         whole.frame(picture)
         for quarter in _quarters(picture):
             parts.frame(quarter)
-        drawn.frame(_as_rgb(pencil(cv2.resize(picture, (256, 256), interpolation=cv2.INTER_AREA))))
+        square = cv2.resize(picture, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+        drawn.frame(_as_rgb(pencil(square, np.full((SIZE, SIZE), 255, np.uint8))))
     trials = {"no_face": whole, "no_face_quarters": parts, "no_face_drawn": drawn}
     return {name: trial.report(folder / f"{name}.jpg") for name, trial in trials.items()}
 
@@ -113,7 +116,7 @@ def evaluate_refusals(files: Iterable[Path], run: Run, folder: Path) -> dict[str
 def _in_style(face: Face, style: str) -> np.ndarray:
     if style == "photo":
         return face.photo()
-    return _as_rgb((255 - (255 - pencil(face.photo(), style)) * face.matte()).astype(np.uint8))
+    return _as_rgb(pencil(face.photo(), to_bytes(face.matte()), style))
 
 
 def _as_rgb(gray: np.ndarray) -> np.ndarray:

@@ -9,24 +9,43 @@ _SIDE = 1000
 _INK = 0.85  # of the paper's brightness
 _SPECK = 6  # pixels
 _FEWEST_WORDS = 8
+_MOST_SATURATION = 120  # of 255; a yellow notepad is below it
 _MOST_POINTS = 20_000
 
 
-def refusal(gray: np.ndarray) -> NoFace:
+def refusal(image: np.ndarray) -> NoFace:
+    gray = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     if max(gray.shape) > _SIDE:
         size = [max(1, length * _SIDE // max(gray.shape)) for length in gray.shape[::-1]]
         gray = cv2.resize(gray, size, interpolation=cv2.INTER_AREA)
     soft = cv2.GaussianBlur(gray, (0, 0), 0.7)
     paper = cv2.morphologyEx(soft, cv2.MORPH_CLOSE, np.ones((25, 25), np.uint8))
     ink = soft < _INK * paper.astype(np.float32) - 4
-    boxes = cv2.connectedComponentsWithStats(ink.astype(np.uint8))[2][1:]
-    boxes = boxes[boxes[:, cv2.CC_STAT_AREA] >= _SPECK]
-    darkest, lightest = np.percentile(paper[::4, ::4], [2, 98])
-    if boxes[:, cv2.CC_STAT_AREA].sum() < 3e-4 * ink.size and darkest >= 0.45 * lightest - 4:
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats((ink & ~_ruling(ink)).astype(np.uint8))
+    widths, heights, areas = boxes[:, 2:].T
+    is_mark = areas >= _SPECK
+    is_mark[0] = False  # the paper
+    # A table may show around the sheet, so the paper is judged in the middle.
+    middle = tuple(slice(length // 5, length - length // 5, 2) for length in gray.shape)
+    darkest, lightest = np.percentile(paper[middle], [3, 97])
+    is_paper = darkest >= 0.4 * lightest - 4 and np.mean(soft[middle] >= 0.92 * paper[middle] - 4) > 0.5
+    if is_paper and areas[is_mark].sum() < 3e-4 * ink.size and ink.mean() < 0.12:
         return BlankPage("The page is blank. Check that the side with the drawing was scanned.")
-    if len(boxes) >= _FEWEST_WORDS and ink.mean() < 0.4 and _lies_in_lines(ink, np.median(boxes[:, 2:4].min(axis=1))):
+    letters = np.minimum(widths, heights)[is_mark]
+    is_pale = np.median(cv2.cvtColor(image[::8, ::8], cv2.COLOR_RGB2HSV)[..., 1]) < _MOST_SATURATION
+    is_marked_paper = is_paper and is_pale and len(letters) >= _FEWEST_WORDS
+    if is_marked_paper and _lies_in_lines(is_mark[labels], float(np.median(letters))):
         return PageOfText("The page holds text but no face. Send the page with the drawing.")
     return NoFace("No face was found. It must look straight ahead, with both eyes and the mouth in the picture.")
+
+
+def _ruling(ink: np.ndarray) -> np.ndarray:
+    """Long straight lines, along or across the page."""
+    thick, length = cv2.dilate(ink.astype(np.uint8), np.ones((3, 3), np.uint8)), max(ink.shape) // 8 | 1
+    along, across = (
+        cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in [(1, length), (length, 1)]
+    )
+    return (along | across) > 0
 
 
 def _lies_in_lines(ink: np.ndarray, letter_height: float) -> bool:

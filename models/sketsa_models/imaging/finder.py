@@ -43,7 +43,8 @@ def find_faces(gray: np.ndarray, run: Run) -> list[Sighting]:
     for glances in ([(0, 1)], _GLANCES):
         poses = [sighting.pose for sighting in _distinct(sightings) if sighting.confidence > _WORTH_ADJUSTING]
         sightings = [_mean(_inspect(gray, _moved(pose, glances), run)) for pose in poses]
-    return in_reading_order([sighting for sighting in _distinct(sightings) if sighting.confidence > _CONFIDENT])
+    faces = [each for each in sightings if each.confidence > _CONFIDENT and _is_inside(each.points, gray.shape)]
+    return in_reading_order(_distinct(faces))
 
 
 def in_reading_order(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -113,6 +114,10 @@ def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
         if not any(_overlap(sighting.pose, other.pose) for other in kept):
             kept.append(sighting)
     return kept
+
+
+def _is_inside(points: np.ndarray, shape: tuple[int, ...]) -> bool:
+    return bool(np.all((points.real >= 0) & (points.real < shape[1]) & (points.imag >= 0) & (points.imag < shape[0])))
 
 
 def _overlap(a: Pose, b: Pose) -> bool:

@@ -41,7 +41,7 @@ def frame_face(image: np.ndarray, run: Run, face: int | None = None) -> Framed:
     gray = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     sightings = find_faces(gray, run)
     if not sightings:
-        raise refusal(gray)
+        raise refusal(image)
     sighting = _choose(sightings, face, gray.shape)
     pose = sighting.pose
     if pose.eye_distance < MIN_EYE_DISTANCE:

@@ -59,7 +59,7 @@ class Inspector(nn.Module):
 
     def forward(self, patch_N1SS: Tensor) -> tuple[Tensor, Tensor]:
         answer = self.head(self.body(_channels_last(self.stem(_local_contrast(patch_N1SS)))))
-        return answer[:, 0], torch.tensor(_AVERAGE_POINTS) + _POINT_SPREAD * answer[:, 1:].unflatten(1, (4, 2))
+        return answer[:, 0], torch.tensor(_AVERAGE_POINTS) + _POINT_SPREAD * answer[:, 1:].reshape(-1, 4, 2)
 
 
 class Masker(nn.Module):
@@ -111,7 +111,7 @@ def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Se
 
 def _channels_last(x: Tensor) -> Tensor:
     """The layout in which a CPU trains fastest."""
-    return x if torch.compiler.is_exporting() else x.contiguous(memory_format=torch.channels_last)
+    return x.contiguous(memory_format=torch.channels_last)
 
 
 def _local_contrast(gray_N1HW: Tensor) -> Tensor:
