@@ -107,7 +107,7 @@ def _is_reference(before: Word, lead: Word) -> bool:
     label = before.previous if before.has("stop") else before
     if label.has("no"):
         return label.previous.among({"scenery", "unknown", "detail"})
-    return before.among({"at", "the", "a"}) and not before.has("between")
+    return before.among({"at", "the", "a"}) and not before.among({"between", "over", "under"})
 
 
 def _answers_other(lead: Word) -> bool:

@@ -31,7 +31,8 @@ class Features:
 @cache
 def features() -> Features:
     tables = tomllib.loads((Path(__file__).parent.parent / "features.toml").read_text(encoding="utf-8"))
-    return Features(**tables | {"parts": {name: Part(**part) for name, part in tables["parts"].items()}})
+    parts = {name: Part(**part) for name, part in tables.pop("parts").items()}
+    return Features(parts, **tables)
 
 
 @cache

@@ -57,7 +57,7 @@ def _language(path: Path) -> Language:
 
 def _phrases(listed: str) -> list[str]:
     """Expand "cap, hood up|on" into cap, hood up and hood on."""
-    phrases = []
+    phrases: list[str] = []
     for entry in listed.split(","):
         if "|" in entry:
             phrases += map(" ".join, product(*(word.split("|") for word in entry.split())))
