@@ -33,8 +33,11 @@ def _classify(word: Word, amounts: list[Amount]) -> None:
     in_years = any(amount.in_years for amount in amounts)
     on_its_own = lead.among(BREAK | PERSON | {"pronoun"}) and following.among(BREAK | {"or", "and"})
     sized = lead.among({"measure", "unit"}) or lead.key("dimension") in ("height", "weight", "length")
-    if following.has("unit") or (sized and not in_years):
+    feet_and_inches = amounts[0].last.next is amounts[-1].first and amounts[0].value < 8  # "five-six"
+    if following.has("unit") or ((sized or feet_and_inches) and not in_years):
         word.become("measure")
+        if (hundred := word.previous_past({"and"})).has("hundred"):
+            hundred.become("measure")
     elif following.has("ago") or (not labelled and _is_duration(word, amounts[-1], lead)):
         word.become("figure")
     elif amounts[-1].value > MAX_AGE:
@@ -62,7 +65,9 @@ def _make_age(word: Word, amounts: list[Amount], doubtful: bool) -> None:
         word.become("unknown")
         following.become("unknown")
         return
-    word.roles = {"age": [""], "always": [f"age={low}|{min(high, MAX_AGE)}"]} | ({"doubtful": [""]} if doubtful else {})
+    word.roles = {"age": [""], "always": [f"age={min(low, MAX_AGE)}|{min(high, MAX_AGE)}"]} | (
+        {"doubtful": [""]} if doubtful else {}
+    )
     if word.previous.has("about"):
         word.start = word.previous.start
 

@@ -42,7 +42,7 @@ def _claims_of_noun(noun: Word) -> list[Claim]:
         claims += claims_of(f"sex={sex}", noun, noun, weak=noun.has("pronoun") and noun.corrects < 0)
     if meaning := noun.key("thing") or noun.key("always"):
         claims += claims_of(meaning, noun, noun, weak=noun.has("person"))
-    elif noun.negated and (part := part_of(noun)) and part.absent and not noun.next.among(MODIFIER):
+    elif noun.negated and (part := part_of(noun)) and part.absent and not noun.next.among(MODIFIER | {"at"}):
         claims += claims_of(part.absent, noun, noun)
         for claim in claims:
             claim.denied = False
@@ -109,7 +109,9 @@ def _named_head(quality: Word) -> Word | None:
     link = quality.next
     if link.has("at") and not quality.previous_past(MODIFIER | {"be"}).among(FEATURE):
         located = link.next_past(DETERMINER)
-        return located if meanings(located, quality) else None
+        return (
+            located if meanings(located, quality) or (located.has("part") and quality.previous.among(BREAK)) else None
+        )
     if link.has("dimension") and link.next.has("and") and link.next.next.key("part") == "build":
         return link.next.next
     return None

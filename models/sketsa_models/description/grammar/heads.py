@@ -108,7 +108,7 @@ def _is_oblique(noun: Word) -> bool:
     """True of the second noun in "brows low over his eyes", "bridge of the nose" and "white as paper"."""
     lead = noun.previous_past(DETERMINER | {"side"} | (set() if noun.noun_first else MODIFIER))
     if lead.has("of"):
-        return lead.previous.among(FEATURE | {"side"})
+        return lead.previous.among(FEATURE | {"side"}) or (lead.previous.has("dimension") and not noun.among(FEATURE))
     return (
         lead.among({"at", "like"})
         and not noun.among(PERSON - {"other"})

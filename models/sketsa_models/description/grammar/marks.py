@@ -33,6 +33,8 @@ def read_marks(words: list[Word]) -> tuple[list[Mark], list[list[Word]]]:
             word.of_suspect = False
         elif word.unseen:
             _report_as(Fate.UNDERSTOOD, [word, *sites])
+        elif _is_one_of_two(word) and not word.negated:
+            _report_as(Fate.NOT_UNDERSTOOD, [word, *sites])
         elif word.negated:
             _report_as(Fate.DETAIL, [word, *sites])
             if word.corrects >= 0:
@@ -43,6 +45,14 @@ def read_marks(words: list[Word]) -> tuple[list[Mark], list[list[Word]]]:
             for mark in _marks_at(word, sites):
                 _add(mark, marks)
     return _without_denied(marks, denials)
+
+
+def _is_one_of_two(noun: Word) -> bool:
+    """True in "a mole or a birthmark": a mark has one kind, and drawing both would be wrong."""
+    before, after = noun.previous_past({"a"}), noun.next
+    return (before.has("or") and before.previous.has("mark")) or (
+        after.has("or") and after.next_past({"a"}).has("mark")
+    )
 
 
 def _without_denied(marks: list[Mark], denials: list[Word]) -> tuple[list[Mark], list[list[Word]]]:
@@ -66,7 +76,9 @@ def _marks_at(noun: Word, sites: list[Word]) -> list[Mark]:
         if kind == "tattoo":  # most tattoos are not on the face
             _report_as(Fate.DETAIL, [noun])
             return []
-        if where.among({"unknown", "scenery", "detail"}):  # it has a place, but not one that is known
+        if where.among({"unknown", "scenery", "detail"}) or noun.next.has(
+            "beside"
+        ):  # it has a place, but not one that is known
             _report_as(Fate.NOT_UNDERSTOOD, [noun])
             return []
     marks: list[Mark] = []

@@ -1,7 +1,8 @@
 """What a quality says of a noun, given the dimensions named with it: "a nose of average length and width"."""
 
-from sketsa_models.description.grammar.features import meaning_of, part_of
+from sketsa_models.description.grammar.features import attribute_of, meaning_of, part_of
 from sketsa_models.description.grammar.word import NOUN, QUALITY, Word
+from sketsa_models.description.schema import CHOICES
 
 _DIMENSION_LIST = frozenset({"dimension", "and", "or", "comma"})
 
@@ -9,6 +10,11 @@ _DIMENSION_LIST = frozenset({"dimension", "and", "or", "comma"})
 def meanings(noun: Word, quality: Word) -> list[str]:
     if not quality.among(QUALITY) or (part := part_of(noun)) is None:
         return []
+    if quality.is_medium():  # "not long, average" is about the length only
+        denied = (meaning_of(part, word) for word in quality.before(3) if word.negated and word.among(QUALITY))
+        attribute = attribute_of(next(denied, ""))
+        if "medium" in CHOICES.get(attribute, ()):
+            return [f"{attribute}=medium"]
     found = (meaning_of(part, quality, dimension) for dimension in dimensions(quality, noun))
     return [meaning for meaning in dict.fromkeys(found) if meaning]
 

@@ -99,7 +99,7 @@ def _negate_list(first: Word) -> None:
 
 def _negate_phrase(first: Word) -> Word | None:
     """Negate one noun phrase or quality, and return its last word."""
-    if first.has("at"):  # "not on the left"
+    if first.among({"at", "to"}):  # "not on the left", "nggak sampai sebahu"
         first = first.next_past(DETERMINER)
     if first.among(MODIFIER) and not first.among(NOUN):
         return _negate_qualities(first)

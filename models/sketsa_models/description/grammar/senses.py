@@ -18,7 +18,19 @@ from sketsa_models.description.grammar.word import (
 )
 
 _EMPTY = frozenset({"filler", "hedge", "about", "also", "between", "ish"})
-_MEANINGLESS_NOW = _EMPTY | {"stage", "tens", "years", "old", "ago", "during", "over", "under", "aged", "added"}
+_MEANINGLESS_NOW = _EMPTY | {
+    "stage",
+    "tens",
+    "years",
+    "old",
+    "ago",
+    "during",
+    "over",
+    "under",
+    "aged",
+    "bound",
+    "added",
+}
 
 
 def choose_senses(words: list[Word]) -> list[Word]:
@@ -145,6 +157,7 @@ def _like(like: Word) -> None:
     if target.among({"my", "other", "self", "unknown", "ordinary", "supposing"} | OBJECT):
         return
     is_origin = attribute_of(target.key("always") or target.next.key("alone")) == "appearance"
+    is_origin &= all(word.key("part") in ("", "face", "origin") for word in like.clause_so_far())
     compared = any(word.among(DESCRIPTIVE | OBJECT | {"ordinary"}) for word in like.clause_so_far())
     if not target.among(PERSON) or is_origin or not compared:
         like.become("filler")
