@@ -101,3 +101,23 @@ class PageOfText(NoFace):
 
 class SeveralFaces(SketsaError):
     code = "several_faces"
+
+
+class InvalidBacklog(SketsaError):
+    code = "invalid_backlog"
+
+
+class BacklogTooLarge(InvalidBacklog):
+    code = "backlog_too_large"
+
+
+class InvalidRow(SketsaError):
+    code = "invalid_row"
+
+
+class PathOutsideFolder(SketsaError):
+    code = "path_outside_folder"
+
+
+class OutputInUse(SketsaError):
+    code = "output_in_use"

@@ -11,6 +11,7 @@ import typer
 import sketsa
 from sketsa.cli.reading import in_words, show, show_reading
 from sketsa.files import write_results
+from sketsa.typed_values import typed_value
 from sketsa_models.description.schema import CHOICES
 from sketsa_models.errors import InvalidArgument, InvalidRecipe
 
@@ -50,7 +51,7 @@ def compose(
 ) -> None:
     """Draw a description as sketches and photos."""
     attributes = dict(map(_attribute, settings or [])) | ({} if skin is None else {"skin": skin})
-    description = {} if settings and not text else text
+    description: str | dict[str, Any] = {} if settings and not text else text
     _deliver(sketsa.compose(description, seed, count, attributes=attributes, language=language), out, overwrite)
 
 
@@ -120,14 +121,7 @@ def _attribute(setting: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in setting.partition("="))
     if not equals:
         raise InvalidArgument(f"--set takes NAME=VALUE, not {setting!r:.60}.")
-    if name.lower() == "age" and all(year.strip().isdecimal() for year in value.split("-")) and len(value) < 12:
-        years = [int(year) for year in value.split("-")]
-        return name, years[0] if len(years) == 1 else years
-    if name.lower() == "marks":
-        return name, [
-            dict(zip(("kind", "place", "side"), mark.split(":", 2), strict=False)) for mark in value.split(",")
-        ]
-    return name, value.split(",")
+    return name, typed_value(name, value)
 
 
 def _deliver(composites: Sequence["Composite"], out: Path, overwrite: bool) -> None:

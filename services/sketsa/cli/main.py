@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sketsa.cli import drawing, reading, training
+from sketsa.cli import backlog, drawing, reading, training
 from sketsa_models.errors import SketsaError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 for command in (drawing.compose, reading.read, drawing.render, drawing.redraw, drawing.recolor, drawing.pencil):
     app.command()(command)
+app.command()(backlog.backlog)
 app.command()(training.train)
 
 

@@ -1,0 +1,51 @@
+"""Draws one case, or in a dry run does all but draw it. Both are called from several threads at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sketsa import orders
+from sketsa.backlog.cases import Case, Outcome
+from sketsa.backlog.cells import Brief, brief_of
+from sketsa.backlog.output import Output
+from sketsa.chain import Chain
+from sketsa.results import Composite, grid_files, summary
+from sketsa.settings import load_settings
+
+Draw = Callable[[Case, Brief], list[Composite]]
+
+
+def local_chain() -> Chain:
+    # A case on each core is faster than all cores on each case.
+    settings = load_settings()
+    return Chain(settings.model_copy(update={"threads": settings.threads or 1}))
+
+
+def draw_with(maker: Any, case: Case, brief: Brief) -> list[Composite]:
+    """`maker` is a Chain or a Client."""
+    if brief.sketch:
+        return [maker.render(brief.sketch, **brief.render_arguments())]
+    return maker.compose(brief.description or {}, **brief.compose_arguments())
+
+
+def draw_and_save(draw: Draw, output: Output, case: Case) -> Outcome:
+    brief = brief_of(case.fields)
+    composites = draw(case, brief)
+    outcome = Outcome.of("done", brief, [composite.account for composite in composites])
+    # A sheet of one candidate would double the case's size and show nothing new.
+    pictures = grid_files(composites) if len(composites) > 1 else composites[0].pictures()
+    pictures.pop("result.json", None)
+    output.save(case, outcome, pictures, summary(composites))
+    return outcome
+
+
+def rehearse(chain: Chain, case: Case) -> Outcome:
+    brief = brief_of(case.fields)
+    if brief.sketch:
+        order = orders.render_order(chain.release, brief.sketch, **brief.render_arguments())
+        # Framing is what finds a blank page, or two faces.
+        chain.stages["sketch_to_photo"].prepare(order.work[0])
+    else:
+        order = orders.compose_order(
+            chain.release, brief.description or {}, population=chain.settings.population, **brief.compose_arguments()
+        )
+    return Outcome.of("ready", brief, order.accounts)

@@ -1,0 +1,103 @@
+"""A row made ready to draw, and what came of it."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from sketsa.backlog.cells import Brief
+from sketsa.backlog.rows import Row
+from sketsa.backlog.sketch_folder import SketchFolder
+from sketsa.cli.reading import in_words
+from sketsa.results import Account
+from sketsa_models.errors import InvalidRow, SketsaError, UnreadableImage
+from sketsa_models.imaging.load import MAX_BYTES
+
+MAX_CASE_ID = 200
+
+# "ready" is a dry run's "done".
+Status = Literal["done", "failed", "waiting", "ready"]
+
+
+@dataclass
+class Outcome:
+    status: Status = "waiting"
+    code: str = ""
+    reason: str = ""
+    # File names in the case's folder, with their sizes.
+    files: dict[str, int] = field(default_factory=dict)
+    read: str = ""
+    not_understood: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def refused(cls, refusal: SketsaError) -> "Outcome":
+        return cls("failed", refusal.code, str(refusal))
+
+    @classmethod
+    def of(cls, status: Status, brief: Brief, accounts: Sequence[Account]) -> "Outcome":
+        reading = accounts[0].reading
+        not_drawn = {
+            f"Not drawn: {name}, {why}.": None for account in accounts for name, why in account.not_drawn.items()
+        }
+        return cls(
+            status,
+            read="; ".join(f"{name}: {in_words(value)}" for name, value in reading.attributes.items()),
+            not_understood=[span.text for span in reading.not_understood] + brief.not_understood,
+            notes=[
+                *(conflict.message for conflict in reading.conflicts),
+                *not_drawn,
+                *brief.notes(),
+                *accounts[0].notes,
+            ],
+        )
+
+
+@dataclass
+class Case:
+    """`fields` is the row's own over the run's defaults. The same `fingerprint` means the same pictures."""
+
+    row: Row
+    fields: dict[str, str]
+    fingerprint: str = ""
+    folder: str = ""
+    outcome: Outcome = field(default_factory=Outcome)
+    # What is true of this run's row, and not of the drawing.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def reason(self) -> str:
+        return f"{self.row.place}: {self.outcome.reason}" if self.outcome.reason else ""
+
+
+def case_of(row: Row, defaults: Mapping[str, str], sketches: SketchFolder) -> Case:
+    case = Case(row, {**defaults, **row.fields})
+    try:
+        if row.fault:
+            raise InvalidRow(row.fault)
+        if not row.case_id:
+            raise InvalidRow("It has no case number.")
+        if len(row.case_id) > MAX_CASE_ID:
+            raise InvalidRow(f"The case number is over {MAX_CASE_ID} characters long.")
+        content = {}
+        if "sketch" in row.fields:
+            path = sketches.find(row.fields["sketch"])
+            case.fields["sketch"] = str(path)
+            # By content, so that a new scan under the old name is drawn, and a moved folder is not.
+            content["sketch"] = _digest(path)
+        case.fingerprint = hashlib.sha256(
+            json.dumps([row.case_id, case.fields | content], sort_keys=True).encode()
+        ).hexdigest()
+    except SketsaError as refusal:
+        case.outcome = Outcome.refused(refusal)
+    return case
+
+
+def _digest(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.sha256(file.read(MAX_BYTES + 1)).hexdigest()
+    except OSError as error:
+        raise UnreadableImage(f"Cannot read {path.name}: {error.strerror}.") from error

@@ -1,0 +1,103 @@
+"""Decides which column holds what."""
+
+import re
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sketsa_models.description import schema
+from sketsa_models.errors import InvalidArgument, InvalidBacklog
+
+_TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+PARTS: tuple[str, ...] = tuple(_TABLES["parts"])
+NO_ANSWER = frozenset(_TABLES["no_answer"])
+OTHER_NAMES: dict[str, list[str]] = _TABLES["fields"] | _TABLES["attributes"]
+FIELDS = (*_TABLES["fields"], *schema.NAMES, *PARTS)
+DRAWN_FROM = frozenset(("description", "sketch", *schema.NAMES, *PARTS))
+IGNORE = "ignore"
+
+
+def plain(heading: str) -> str:
+    """Makes one name of "No. Kasus" and "no_kasus", and drops a remark in brackets, as in "Usia (tahun)"."""
+    return _letters(re.sub(r"(?<=\w)\s*[(\[][^()\[\]]*[)\]]\W*$", "", heading[:200]))
+
+
+def _letters(heading: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
+
+
+_FIELD_NAMED = {plain(name): field for field in FIELDS for name in (field, *OTHER_NAMES.get(field, ()))}
+_FALLBACK_NAMED = {plain(name): field for field, names in _TABLES["fallbacks"].items() for name in names}
+
+
+@dataclass(frozen=True)
+class Column:
+    """With no field, the column is only carried through to the results."""
+
+    heading: str
+    field: str | None
+
+
+class ColumnNames:
+    """The built-in names, and over them the user's own: each `--map` is FIELD=HEADING."""
+
+    def __init__(self, maps: Iterable[str] = ()) -> None:
+        pairs = [_pair(text) for text in maps]
+        self._mapped = {_letters(heading): field for field, heading in pairs}
+        self._unseen = {_letters(heading): heading for _, heading in pairs}
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        fields = {self._match(cell)[1] for cell in cells}
+        return "case_id" in fields and not DRAWN_FROM.isdisjoint(fields)
+
+    def columns(self, header: Sequence[str]) -> list[Column]:
+        matches = [self._match(heading) for heading in header]
+        chosen: dict[str, int] = {}
+        for place, (rank, field) in sorted(enumerate(matches), key=lambda match: match[1][0]):
+            if field != IGNORE and (rival := chosen.setdefault(field, place)) != place and matches[rival][0] == rank:
+                raise InvalidBacklog(
+                    f"The columns {header[rival]!r:.60} and {header[place]!r:.60} could both be the {field}. "
+                    f'Rename one, or choose with --map "{field}=HEADING".'
+                )
+        for heading in header:
+            self._unseen.pop(_letters(heading), None)
+        fields = {place: field for field, place in chosen.items()}
+        return [Column(heading, fields.get(place)) for place, heading in enumerate(_distinct(header))]
+
+    def check_all_were_seen(self) -> None:
+        if self._unseen:
+            raise InvalidBacklog(f"--map names the column {min(self._unseen.values())!r}, which the input lacks.")
+
+    def _match(self, heading: str) -> tuple[int, str]:
+        """The lower rank wins."""
+        name = plain(heading)
+        if field := self._mapped.get(_letters(heading)):
+            return 0, field
+        if field := _FIELD_NAMED.get(name):
+            return 1 if name == _letters(heading) else 2, field
+        # "ID" is more likely the case than "No" is.
+        if field := _FALLBACK_NAMED.get(name):
+            return 3 + list(_FALLBACK_NAMED).index(name), field
+        return 0, IGNORE
+
+
+def _pair(text: str) -> tuple[str, str]:
+    left, _, right = (side.strip() for side in text.partition("="))
+    known = {plain(field): field for field in (*FIELDS, IGNORE)}
+    # Either order is understood, since only one side is usually a field.
+    for field, heading in ((left, right), (right, left)):
+        if plain(field) in known and _letters(heading):
+            return known[plain(field)], heading
+    raise InvalidArgument(f"--map takes FIELD=HEADING, not {text!r:.60}. The fields are: {', '.join(known.values())}.")
+
+
+def _distinct(header: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    headings = []
+    for place, heading in enumerate(header, start=1):
+        seen[heading] += 1
+        headings.append(heading if heading and seen[heading] == 1 else f"{heading} (column {place})".strip())
+    return headings

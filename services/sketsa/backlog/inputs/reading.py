@@ -1,0 +1,46 @@
+"""Chooses how to read an input, and holds it to the limits."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sketsa.backlog.inputs.csv_file import csv_rows
+from sketsa.backlog.inputs.drawings import drawing_rows
+from sketsa.backlog.inputs.json_lines import json_rows
+from sketsa.backlog.inputs.survey import Survey
+from sketsa.backlog.inputs.workbook import workbook_rows
+from sketsa.backlog.rows import Row
+from sketsa_models.errors import BacklogTooLarge, InvalidBacklog
+
+MAX_ROWS = 1_000_000
+MAX_FILE_BYTES = 512 * 2**20
+_READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".txt"), csv_rows),
+    **dict.fromkeys((".xlsx", ".xlsm"), workbook_rows),
+    **dict.fromkeys((".jsonl", ".ndjson"), json_rows),
+}
+
+
+def read_rows(source: Path, survey: Survey) -> Iterator[Row]:
+    total = 0
+    try:
+        for total, row in enumerate(_rows(source, survey), start=1):
+            if total > MAX_ROWS:
+                raise BacklogTooLarge(f"The input has over {MAX_ROWS:,} rows. Split it.")
+            for heading in row.cells:
+                survey.headings.setdefault(heading, None)
+            yield row
+    except OSError as error:
+        raise InvalidBacklog(f"Cannot read {source}: {error.strerror}.") from error
+    survey.names.check_all_were_seen()
+    if not total:
+        raise InvalidBacklog(f"{source} holds no {'drawings' if source.is_dir() else 'rows below its header'}.")
+
+
+def _rows(source: Path, survey: Survey) -> Iterator[Row]:
+    if source.is_dir():
+        return drawing_rows(source, survey)
+    if source.stat().st_size > MAX_FILE_BYTES:
+        raise BacklogTooLarge(f"{source.name} is over {MAX_FILE_BYTES >> 20} MB. Split it.")
+    if source.suffix.lower() not in _READERS or not source.is_file():
+        raise InvalidBacklog(f"Cannot read {source.name}. Give a folder of drawings, or a {', '.join(_READERS)} file.")
+    return _READERS[source.suffix.lower()](source, survey)

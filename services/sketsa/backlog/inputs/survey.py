@@ -1,0 +1,27 @@
+"""What reading an input finds out besides its rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sketsa.backlog.columns import Column, ColumnNames
+from sketsa_models.errors import InvalidBacklog
+
+MAX_COLUMNS = 1000
+
+
+@dataclass
+class Survey:
+    names: ColumnNames
+    # Each heading in the order met, with the field that it holds.
+    headings: dict[str, str | None] = field(default_factory=dict)
+    # What was passed over, for the user to be told.
+    skipped: list[str] = field(default_factory=list)
+
+    def columns(self, header: Sequence[str]) -> list[Column]:
+        if len(self.headings.keys() | header) > MAX_COLUMNS or len(header) > MAX_COLUMNS:
+            raise InvalidBacklog(f"The input has over {MAX_COLUMNS:,} columns.")
+        columns = self.names.columns(header)
+        for column, heading in zip(columns, header, strict=True):
+            if heading:
+                self.headings[column.heading] = column.field or self.headings.get(column.heading)
+        return columns

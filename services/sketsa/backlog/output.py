@@ -1,0 +1,165 @@
+"""The output folder. A case appears in it by one rename, whole or not at all, and is its own record of being done."""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from sketsa.backlog.cases import Case, Outcome
+from sketsa_models.errors import OutputExists, OutputInUse, OutputNotWritable
+
+FORMAT_VERSION = 1
+CASES, RESULTS_CSV, RESULTS_XLSX, GALLERY = "cases", "results.csv", "results.xlsx", "index.html"
+_STATE, _RECORD = ".sketsa-backlog", "result.json"
+_OUR_FILE = re.compile(r"(sketch|photo)-\d+\.png|sheet\.png|result\.json")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+# At four bytes a character, this and a number fit in the 255 bytes that file systems allow.
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A folder from an earlier run. With no case number it is not known to be ours; with no outcome, not whole."""
+
+    folder: str
+    case_id: str | None = None
+    source: str = ""
+    fingerprint: str = ""
+    outcome: Outcome | None = None
+
+
+def folder_name(case_id: str) -> str:
+    """Letters, digits and hyphens, so that it is one harmless name on every system."""
+    words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", case_id)))[:_LONGEST_NAME].rstrip("-")
+    return f"case-{words}".rstrip("-") if not words or _WINDOWS_DEVICE.fullmatch(words) else words
+
+
+def is_output(folder: Path) -> bool:
+    return os.path.isdir(folder / _STATE)  # noqa: PTH112  Path.is_dir raises for a folder that may not be read
+
+
+class Output:
+    """`source` is the input's name. A corrected row replaces its case only if that came from the same input."""
+
+    def __init__(self, folder: Path, source: str) -> None:
+        self.folder, self.source = folder, source
+        self._cases = folder / CASES
+        self._unfinished, self._replaced = folder / _STATE / "unfinished", folder / _STATE / "replaced"
+
+    def check(self) -> None:
+        if self.folder.exists() and not self.folder.is_dir():
+            raise OutputNotWritable(f"Cannot write to {self.folder}: it is a file, not a folder.")
+        if not is_output(self.folder):
+            for name in (CASES, RESULTS_CSV, RESULTS_XLSX, GALLERY):
+                if (self.folder / name).exists():
+                    raise OutputExists(f"{self.folder / name} is not from a backlog run. Choose another folder.")
+        elif any(path.name != f"format-{FORMAT_VERSION}" for path in (self.folder / _STATE).glob("format-*")):
+            raise OutputExists(f"{self.folder} was written by another version of Sketsa. Choose another folder.")
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        # The system lets go of this lock however the process ends.
+        lock = filelock.FileLock(self.folder / _STATE / "lock", timeout=0)
+        with self._writing():
+            self.check()
+            (self.folder / _STATE).mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except filelock.Timeout:
+                raise OutputInUse(f"Another run is writing to {self.folder}. Wait for it, or stop it.") from None
+        try:
+            with self._writing():
+                (self.folder / _STATE / f"format-{FORMAT_VERSION}").touch()
+                self._clear_up()
+            yield
+        finally:
+            lock.release()
+
+    def earlier_cases(self) -> Iterator[Earlier]:
+        with self._writing():
+            if self._cases.is_dir():
+                with os.scandir(self._cases) as entries:
+                    yield from (_earlier(self._cases / entry.name) for entry in entries)
+
+    def save(self, case: Case, outcome: Outcome, pictures: Mapping[str, bytes], summary: dict[str, Any]) -> None:
+        outcome.files = {name: len(content) for name, content in pictures.items()}
+        record = {
+            "version": FORMAT_VERSION,
+            "case_id": case.row.case_id,
+            "source": self.source,
+            "fingerprint": case.fingerprint,
+            "outcome": asdict(outcome),
+        }
+        result = json.dumps(summary | {"backlog": record}, ensure_ascii=False, indent=1) + "\n"
+        place, aside = self._cases / case.folder, self._unfinished / case.folder
+        with self._writing():
+            try:
+                aside.mkdir()
+                for name, content in {**pictures, _RECORD: result.encode("utf-8", "backslashreplace")}.items():
+                    (aside / name).write_bytes(content)
+                if place.exists():
+                    self._replace(place, aside)
+                else:
+                    aside.rename(place)
+            except OSError:
+                shutil.rmtree(aside, ignore_errors=True)
+                raise
+
+    @contextmanager
+    def report(self, name: str) -> Iterator[Path]:
+        """Gives a path to write to; the file takes its name when it is whole."""
+        with self._writing(name), tempfile.TemporaryDirectory(dir=self._unfinished) as aside:
+            yield Path(aside, name)
+            Path(aside, name).replace(self.folder / name)
+
+    def _replace(self, place: Path, aside: Path) -> None:
+        # Whatever the clerk has put beside the pictures stays.
+        def ours(folder: str, names: list[str]) -> list[str]:
+            return list(filter(_OUR_FILE.fullmatch, names)) if Path(folder) == place else []
+
+        shutil.copytree(place, aside, symlinks=True, ignore=ours, dirs_exist_ok=True)
+        replaced = place.rename(self._replaced / place.name)
+        aside.rename(place)
+        shutil.rmtree(replaced)
+
+    def _clear_up(self) -> None:
+        self._cases.mkdir(exist_ok=True)
+        for replaced in self._replaced.glob("*"):
+            # A run ended between the two renames of a replacement.
+            if not (self._cases / replaced.name).exists():
+                replaced.rename(self._cases / replaced.name)
+        for folder in (self._unfinished, self._replaced):
+            if folder.exists():
+                shutil.rmtree(folder)
+            folder.mkdir()
+
+    @contextmanager
+    def _writing(self, name: str = "") -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise OutputNotWritable(f"Cannot write to {self.folder / name}: {error.strerror or error}.") from error
+
+
+def _earlier(folder: Path) -> Earlier:
+    try:
+        record = json.loads((folder / _RECORD).read_bytes())["backlog"]
+        outcome = Outcome(**record["outcome"])
+        # Sizes show a picture that was deleted, or that a power cut left empty.
+        whole = outcome.files.items() <= {path.name: path.lstat().st_size for path in folder.iterdir()}.items()
+        if record["version"] == FORMAT_VERSION and not folder.is_symlink():
+            return Earlier(
+                folder.name, record["case_id"], record["source"], record["fingerprint"], outcome if whole else None
+            )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        pass
+    return Earlier(folder.name)

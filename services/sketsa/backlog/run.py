@@ -1,0 +1,149 @@
+"""A run from start to end: read every row, draw what is not yet drawn, write the reports."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import partial
+from pathlib import Path
+
+from sketsa.backlog import console
+from sketsa.backlog.artists import draw_and_save, draw_with, local_chain, rehearse
+from sketsa.backlog.cases import case_of
+from sketsa.backlog.columns import ColumnNames
+from sketsa.backlog.gallery.pages import write_gallery
+from sketsa.backlog.inputs.reading import read_rows
+from sketsa.backlog.inputs.survey import Survey
+from sketsa.backlog.ledger import Ledger
+from sketsa.backlog.output import GALLERY, RESULTS_CSV, RESULTS_XLSX, Output
+from sketsa.backlog.progress import progress_bar
+from sketsa.backlog.reports import table, write_csv, write_xlsx
+from sketsa.backlog.rows import printable
+from sketsa.backlog.sketch_folder import SketchFolder
+from sketsa.backlog.workers import stop_on_signal, work_through
+from sketsa_models.errors import InvalidArgument, OutputNotWritable, SketsaError
+
+
+class Exit(IntEnum):
+    """2, could not start, is the command's code for every refusal."""
+
+    ALL_DONE = 0
+    SOME_FAILED = 1
+    STOPPED = 3
+    INTERRUPTED = 130
+
+
+@dataclass(frozen=True)
+class Backlog:
+    source: Path
+    maps: Sequence[str] = ()
+    sketches: Path | None = None
+    # Fields for the rows that lack them.
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    workers: int | None = None
+
+    @property
+    def name(self) -> str:
+        """Without the ending, since a clerk may correct cases.csv and save it as cases.xlsx."""
+        return printable(Path(os.path.abspath(self.source)).stem)  # noqa: PTH100  a link keeps its own name
+
+
+def run(backlog: Backlog, out: Path) -> Exit:
+    output = Output(out, backlog.name)
+    if backlog.source.resolve() in (out.resolve(), (out / RESULTS_CSV).resolve(), (out / RESULTS_XLSX).resolve()):
+        raise InvalidArgument("The run would write over its own input. Choose another folder for --out.")
+    output.check()
+    draw = partial(draw_with, local_chain())
+    with _ledger(backlog) as ledger:
+        survey = _read(backlog, ledger)
+        with output.opened(), stop_on_signal() as stop:
+            ledger.match(output.earlier_cases())
+            earlier = ledger.counts["done"]
+            cause = work_through(ledger, partial(draw_and_save, draw, output), backlog.workers or _cores(), stop)
+            unwritten = _write_reports(output, ledger, survey)
+        counts = ledger.counts
+        console.show_failures(ledger)
+        console.say(
+            f"{counts['done']:,} done ({counts['done'] - earlier:,} in this run), {counts['failed']:,} failed"
+            + (f", {counts['waiting']:,} waiting." if counts["waiting"] else ".")
+        )
+        if left := ledger.folders_of_no_row():
+            console.say(f"Kept, but not in these results: {left:,} case folders of rows that are gone or now fail.")
+        if not unwritten:
+            console.say(f"Open {out / GALLERY}")
+        return _ending(ledger, cause or unwritten)
+
+
+def dry_run(backlog: Backlog, out: Path | None) -> Exit:
+    chain = local_chain()
+    with _ledger(backlog) as ledger:
+        _read(backlog, ledger)
+        if out is not None:
+            (output := Output(out, backlog.name)).check()
+            ledger.match(output.earlier_cases())
+        with stop_on_signal() as stop:
+            if cause := work_through(ledger, partial(rehearse, chain), backlog.workers or _cores(), stop):
+                raise cause
+        if stop.is_set():
+            return Exit.INTERRUPTED
+        console.show_plan(ledger)
+        counts = ledger.counts
+        console.say(
+            f"Dry run: {counts['ready']:,} to draw, {counts['failed']:,} would fail, {counts['done']:,} done already."
+        )
+        return _ending(ledger, None)
+
+
+@contextmanager
+def _ledger(backlog: Backlog) -> Iterator[Ledger]:
+    try:
+        with closing(Ledger(backlog.name)) as ledger:
+            yield ledger
+    except sqlite3.OperationalError as error:
+        raise OutputNotWritable(
+            f"Cannot write to the temporary folder: {error}. Free some space, or set TMPDIR."
+        ) from error
+
+
+def _read(backlog: Backlog, ledger: Ledger) -> Survey:
+    """All of the input is read before anything is written, so that one that is refused leaves nothing behind."""
+    source = backlog.source
+    if backlog.sketches and (source.is_dir() or not backlog.sketches.is_dir()):
+        raise InvalidArgument(
+            "--sketches names the folder that a spreadsheet's sketch paths start from; it must exist."
+        )
+    sketches = SketchFolder(backlog.sketches or (source if source.is_dir() else source.parent))
+    survey = Survey(ColumnNames(backlog.maps))
+    with progress_bar("Rows read") as bar:
+        for row in read_rows(source, survey):
+            ledger.add(case_of(row, backlog.defaults, sketches))
+            bar.update()
+    console.show_survey(survey)
+    return survey
+
+
+def _write_reports(output: Output, ledger: Ledger, survey: Survey) -> SketsaError | None:
+    headings = [heading for heading, field in survey.headings.items() if field != "case_id"]
+    try:
+        with output.report(RESULTS_CSV) as path:
+            write_csv(path, table(ledger, headings))
+        write_gallery(output, ledger)
+        # Last, since it is the one that the clerk may have open, and Windows then refuses.
+        with output.report(RESULTS_XLSX) as path:
+            write_xlsx(path, table(ledger, headings))
+    except OutputNotWritable as error:
+        return error
+    return None
+
+
+def _ending(ledger: Ledger, cause: BaseException | None) -> Exit:
+    if cause or ledger.counts["waiting"]:
+        console.show_stop(cause)
+        return Exit.STOPPED if cause else Exit.INTERRUPTED
+    return Exit.SOME_FAILED if ledger.counts["failed"] else Exit.ALL_DONE
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,57 @@
+"""Finds the drawing that a row names, without ever leaving the folder of sketches."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path, PureWindowsPath
+
+from sketsa_models.errors import ImageMissing, PathOutsideFolder
+
+
+class SketchFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self._names_in = lru_cache(maxsize=64)(_names_in)
+
+    def find(self, written: str) -> Path:
+        # Explorer's "Copy as path" adds the quotation marks.
+        windows = PureWindowsPath(written.strip('"'))
+        try:
+            if windows.drive:
+                # A path on the clerk's own computer: its longest ending that exists here.
+                endings = (windows.parts[start:] for start in range(1, len(windows.parts)))
+                candidates = [self._in_any_case(ending) for ending in endings]
+            else:
+                candidates = [self.root / written, self._in_any_case(Path(windows.as_posix()).parts)]
+            for candidate in candidates:
+                # Checked first, so that the answer does not tell what exists outside.
+                if not (path := candidate.resolve()).is_relative_to(self.root):
+                    raise PathOutsideFolder(
+                        f"The sketch {written!r:.200} is outside the folder of sketches. "
+                        "Move it there, or name another folder with --sketches."
+                    )
+                if path.is_file():
+                    return path
+        except (OSError, ValueError, RuntimeError) as error:  # too long, a null character, a loop of links
+            raise ImageMissing(f"The sketch {written!r:.200} is not a path that can be read.") from error
+        raise ImageMissing(f"There is no file {written!r:.200} in the folder of sketches.")
+
+    def _in_any_case(self, parts: Sequence[str]) -> Path:
+        """Windows finds Scan.JPG when asked for scan.jpg."""
+        path = self.root
+        for part in parts:
+            inside = path.resolve().is_relative_to(self.root)
+            alike = self._names_in(path).get(_folded(part), []) if inside and not (path / part).exists() else []
+            path /= alike[0] if len(alike) == 1 else part
+        return path
+
+
+def _names_in(folder: Path) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for path in folder.iterdir() if folder.is_dir() else ():
+        names.setdefault(_folded(path.name), []).append(path.name)
+    return names
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
