@@ -9,6 +9,7 @@ from sketsa_models.description.grammar.claim import Claim
 from sketsa_models.description.grammar.corrections import read_corrections
 from sketsa_models.description.grammar.decoys import set_aside_decoys
 from sketsa_models.description.grammar.doubt import read_doubts, read_questions
+from sketsa_models.description.grammar.forms import read_forms
 from sketsa_models.description.grammar.leftovers import leftovers
 from sketsa_models.description.grammar.marks import Mark, read_marks
 from sketsa_models.description.grammar.negation import read_negations
@@ -33,6 +34,7 @@ def read(text: str) -> Reading:
         raise EmptyText("The description is empty.")
 
     words, language = tag(tokenize(text))
+    read_forms(words)
     read_shorthand(words)
     words = choose_senses(read_ages(words))
     for step in (read_questions, read_negations, read_doubts, read_corrections, set_aside_decoys, find_suspect):

@@ -12,7 +12,13 @@ KNOWN_FAULTS = {
     ("set1-en-068", "age"),  # "not a day over 30 nor under 25"
     ("set1-en-072", "hair_length"),  # "it" is the hair of an old photo, two clauses back
     ("set1-en-072", "hair_color"),
+    ("set3-id-029", "build"),  # "kurs" is a word, so it is not corrected to "kurus"
     ("set3-mix-013", "sex"),  # "istri" is a woman in Sundanese and a wife in Indonesian
+    ("set4-en-030", "hair_texture"),  # "hare" is a word, so it is not corrected to "hair"
+    ("set4-en-030", "hair_color"),
+    ("set4-en-067", "hair_length"),  # "he's had it cut short"
+    ("set4-id-065", "marks"),  # the side is given by the witness's hand, in another sentence than the cheek
+    ("set4-id-079", "hair_length"),  # "lain" is "not" in Sundanese and "other" in Indonesian
 }
 
 

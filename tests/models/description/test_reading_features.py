@@ -112,6 +112,18 @@ def test_the_papers_own_words_are_read():
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Male [ ] Female [x]\nHat [ ] Glasses [x]\nFacial hair: none",
+        "Sex: ☐ Male ☑ Female\n☑ Glasses ☐ Hat\nFacial hair: ☐ Beard ☑ None",
+        "SEX/F, GLASSES, FACIAL HAIR: NONE",
+    ],
+)
+def test_forms_are_read_and_an_empty_box_says_nothing(text):
+    assert read(text).attributes == {"sex": "female", "facial_hair": "none", "eyewear": "glasses"}
+
+
 def test_police_shorthand_is_read():
     assert read("W/F 28 YO MED BLD BLN/GRN").attributes == {
         "sex": "female",

@@ -12,6 +12,7 @@ def marks(text):
     [
         ("a scar on his left cheek", [("scar", "cheek", "left")]),
         ("a tattoo on the right side of his neck", [("tattoo", "neck", "right")]),
+        ("a mole right on her chin", [("mole", "chin", None)]),
         ("neck tattoo", [("tattoo", "neck", None)]),
         ("On his chin he had a mole", [("mole", "chin", None)]),
         ("He had a scar. It was on his chin.", [("scar", "chin", None)]),

@@ -63,3 +63,10 @@ def test_every_role_is_one_that_the_grammar_uses(code):
     source = " ".join(path.read_text(encoding="utf-8") for path in Path(grammar.__file__).parent.glob("*.py"))
     roles = {role for entry in LANGUAGES[code].phrases.values() for role in entry}
     assert roles - set(re.findall(r'"(\w+)"', source)) == set()
+
+
+def test_the_documented_attributes_are_the_schemas():
+    page = (Path(__file__).parents[3] / "docs" / "descriptions.md").read_text(encoding="utf-8")
+    rows = dict(re.findall(r"(?m)^\| `(\w+)` \| (.+) \|$", page))
+    assert list(rows) == list(schema.NAMES)
+    assert {name: tuple(rows[name].split(", ")) for name in schema.CHOICES} == schema.CHOICES

@@ -128,7 +128,7 @@ def _years(word: Word, amounts: list[Amount]) -> tuple[int, int]:
     low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
     leading = word.previous_past({"filler", "aged", "colon", "be", "of"})
     trailing = amounts[-1].last.next_past({"comma", "filler"})
-    about = leading.among({"about", "hedge"}) or (trailing.has("about") and trailing.next.among(BREAK))
+    about = leading.has("about") or (trailing.has("about") and trailing.next.among(BREAK))
     if low < high or not (about or amounts[0].rough or amounts[0].decade):
         return low, high
     if low >= _ADULT:

@@ -120,6 +120,7 @@ def _named_head(quality: Word) -> Word | None:
 def _is_inverted(quality: Word, noun: Word, before: Head | None) -> bool:
     """True of "a thick kumis" and "panjang rambutnya", where a noun-first language has its quality first."""
     leads = before is None or before.noun.among(SOMEONE) or quality.previous.among(DETERMINER)
+    leads |= not quality.noun_first and quality.previous.among(BREAK)
     is_free = not noun.prefixed and not noun.next.among(QUALITY)
     return quality.next is noun and leads and is_free and bool(meanings(noun, quality))
 

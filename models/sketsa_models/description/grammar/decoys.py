@@ -50,6 +50,11 @@ def _belongs_to_object(thing: Word) -> bool:
     if not thing.has("thing") or thing.noun_first:
         return False
     following = thing.next
+    if thing.previous.has("to") and following.among(DETERMINER):  # "to mask the smell"
+        return True
+    link = thing.previous_past(MODIFIER | {"a"})
+    if is_accessory(thing) and link.has("have") and link.previous.among({"noun", "scenery"}):  # "a tin with a cap"
+        return any(word.has("off") and word.sentence == link.sentence for word in link.before())
     if following.has("of") and is_accessory(thing):
         return thing.previous_past(DETERMINER).has("at") and not following.next.has("his")
     if following.has("at") and attribute_of(thing.key("thing")).startswith("hair"):

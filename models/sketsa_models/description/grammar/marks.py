@@ -76,9 +76,8 @@ def _marks_at(noun: Word, sites: list[Word]) -> list[Mark]:
         if kind == "tattoo":  # most tattoos are not on the face
             _report_as(Fate.DETAIL, [noun])
             return []
-        if where.among({"unknown", "scenery", "detail"}) or noun.next.has(
-            "beside"
-        ):  # it has a place, but not one that is known
+        has_unknown_place = where.among({"unknown", "scenery", "detail"}) or noun.next.has("beside")
+        if has_unknown_place:
             _report_as(Fate.NOT_UNDERSTOOD, [noun])
             return []
     marks: list[Mark] = []

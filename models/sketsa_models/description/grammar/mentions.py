@@ -27,13 +27,18 @@ class Mention(NamedTuple):
 
 
 def mention_at(noun: Word) -> Mention:
-    opening = noun.previous if noun.noun_first else noun.previous_past(_NOUN_PHRASE)
-    if (
-        not noun.noun_first and opening.among({"comma", "and"}) and opening.previous.among(QUALITY)
-    ):  # "a tall, thin man"
-        further = opening.previous_past(_NOUN_PHRASE | {"comma", "and"})
-        opening = further if further.among(DETERMINER) else opening
+    opening = noun.previous if noun.noun_first else _before_adjectives(noun)
     return Mention(noun, opening, opening.previous if opening.among(DETERMINER) else opening)
+
+
+def _before_adjectives(noun: Word) -> Word:
+    opening = noun.previous_past(_NOUN_PHRASE)
+    if opening.among({"unknown", "scenery"}) and opening.previous.among({"a", "my"}):  # "our brewery man"
+        return opening.previous
+    if opening.among({"comma", "and"}) and opening.previous.among(QUALITY):  # "a tall, thin man"
+        further = opening.previous_past(_NOUN_PHRASE | {"comma", "and"})
+        return further if further.among(DETERMINER) else opening
+    return opening
 
 
 def sex_of(word: Word) -> str:

@@ -118,18 +118,23 @@ class _Tracker:
         """True in "I got off the bike, still wearing my helmet", and of scenery before anyone else has appeared."""
         if word.has("wear"):
             return word.previous.among({"comma", "and"})
+        if word.has("age") or (word.has("alone") and word.previous.has("to")):  # "saya jualan di situ sudah 25 tahun"
+            return not word.previous.among(BREAK)
         nobody_yet = self.main.noun is None and not self.main.sex
         return nobody_yet and word.has("thing") and word.next.among({"the", "scenery", "unknown"})
 
     def _take_self(self, word: Word) -> None:
-        self.witness_acts |= word.previous.among(BREAK) and word.next_past({"be"}).has("ordinary")
+        verb = word.next_past({"be", "to"})
+        self.witness_acts |= word.previous.among(BREAK) and verb.among({"ordinary", "off", "alone"})
         if word.has("my") and word.previous.among(FEATURE | OBJECT | PERSON) and not word.previous.possessed:
             return
-        said = word.next_past({"be", "have", "wear", "a", "not", "my"})
+        said = word.next_past(
+            {"be", "have", "wear", "a", "not", "my", "aged"} | ({"who"} if word.previous.has("like") else set())
+        )
         linked = said is not word.next or (word.previous.among(BREAK | {"aged"}) and not said.possessed)
         if linked and said.among(DESCRIPTIVE | {"person", "detail"}) and not word.previous.among({"source", "say"}):
             self._turn_to(self.witness, word)
-            self.in_passing = False
+            self.in_passing = word.previous.has("like")
 
     def _take_verb(self, verb: Word) -> None:
         subject = self.subject
@@ -234,6 +239,8 @@ class _Tracker:
         # Someone whom the person being described deals with: "he sold it to a man in a cap".
         dealt_with = self.mention is not None and self.verb_since_mention and self.subject is self.main
         is_object = mention.lead.among({"ordinary", "unknown", "at", "to", "quality"}) and not mention.lead.has("know")
+        if mention.noun.noun_first and not self.subject.sex and mention.lead.previous is self.mention:
+            return standing  # one word between is too little to go on: "pelaku dipastikan pria"
         return "other" if standing == "unsure" and dealt_with and is_object else standing
 
     def _newcomer(self, mention: Mention, standing: Standing) -> Person:

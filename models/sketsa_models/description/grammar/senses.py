@@ -164,12 +164,13 @@ def _like(like: Word) -> None:
 
 
 def _side(word: Word) -> None:
-    """Tell "the left cheek" from "he left" and "right past me"."""
+    """Tell "the left cheek" from "he left" and "right on the chin"."""
     fitting = FEATURE | BREAK | DETERMINER | {"body", "at", "or", "not", "side"}
     after_subject = word.previous.among({"pronoun", "self", "and"} | PERSON) and not word.previous.has("his")
+    means_exactly = not word.noun_first and word.next.has("at") and not word.previous.among(DETERMINER)
     if after_subject and not word.next.has("part"):
         word.become("ordinary")
-    elif not (word.previous.among(fitting) or word.next.among(fitting)):
+    elif means_exactly or not (word.previous.among(fitting) or word.next.among(fitting)):
         word.become("filler")
 
 

@@ -123,7 +123,7 @@ def _is_alternative(earlier: Claim, claim: Claim) -> bool:
     for word in claim.word.before(_NEARBY):
         if word is earlier.word:
             return joined or (claim.word.previous.has("and") and earlier.word.previous.has("between"))
-        joined |= word.among({"or", "to"})
+        joined |= word.has("or") or (word.has("to") and word.previous is earlier.word)
     return False
 
 

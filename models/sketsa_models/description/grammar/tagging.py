@@ -18,6 +18,8 @@ _PUNCTUATION = {
     "/": ("or", "slash"),
     "&+": ("and",),
     "±~": ("about",),
+    "☑☒": ("ticked",),
+    "☐": ("unticked",),
     "<": ("under",),
     ">": ("over",),
 }

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     | (?<=\w)'(?:s|d|m|ll|re|ve)\b
     | (?<=\d)[^\W\d_]+(?=\d)                                                         # 5ft6
     | [^\W\d_]+(?:'(?!(?:s|d|m|ll|re|ve)\b)[^\W\d_]+)*(?:\d(?![\d']|[^\W\d_]))?       # didn't, laki2
+    | [\[(]\ ?[xv✓✔√]?\ ?[\])] | [☐☑☒]                                               # tick boxes
     | \.{2,} | (?<![^\W\d_])-+ | -+(?![^\W_]) | [.,;:!?()\[\]/|&+=±~<>\n]
     """,
     re.VERBOSE,
@@ -40,6 +41,8 @@ def tokenize(text: str) -> list[Token]:
         word = match[0]
         if word[0].isalpha():
             word = word.replace("'", "")
+        elif word[0] in "[(" and len(word) > 1:
+            word = "☑" if word[1:-1].strip() else "☐"
         elif word[0] in ".-":
             word = "..." if word.startswith("..") else word[0]
         start, end = origins[match.start()], origins[match.end() - 1] + 1
