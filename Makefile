@@ -4,10 +4,13 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 EXAMPLE := Pria sekitar 35 tahun, wajah orang Indonesia, kulit sawo matang, rambut pendek hitam, berkumis, ada bekas luka di pipi kiri.
 
-.PHONY: run test lint bench
+.PHONY: run serve test lint bench
 
 run: $(VENV)/.runs
 	$(BIN)/sketsa compose "$(EXAMPLE)" --count 6 --out out/example --overwrite
+
+serve: $(VENV)/.runs
+	$(BIN)/sketsa serve
 
 test: lint
 	$(BIN)/pytest -q

@@ -121,3 +121,97 @@ class PathOutsideFolder(SketsaError):
 
 class OutputInUse(SketsaError):
     code = "output_in_use"
+
+
+class RuntimeMissing(SketsaError):
+    code = "runtime_missing"
+
+
+class CannotServe(SketsaError):
+    code = "cannot_serve"
+
+
+class Unauthenticated(SketsaError):
+    code = "unauthenticated"
+
+
+class Forbidden(SketsaError):
+    code = "forbidden"
+
+
+class NotFound(SketsaError):
+    code = "not_found"
+
+
+class MethodNotAllowed(SketsaError):
+    code = "method_not_allowed"
+
+
+class UnsupportedMediaType(SketsaError):
+    code = "unsupported_media_type"
+
+
+class RequestTooLarge(SketsaError):
+    code = "request_too_large"
+
+
+class IdempotencyConflict(SketsaError):
+    code = "idempotency_conflict"
+
+
+class JobNotFound(NotFound):
+    code = "job_not_found"
+
+
+class JobNotFinished(SketsaError):
+    code = "job_not_finished"
+
+
+class JobCancelled(SketsaError):
+    code = "job_cancelled"
+
+
+class JobCrashed(SketsaError):
+    code = "job_crashed"
+
+
+class AuditBroken(SketsaError):
+    code = "audit_broken"
+
+
+class InternalError(SketsaError):
+    code = "internal"
+
+
+class TryLater(SketsaError):
+    """The same request may succeed after `retry_after` seconds."""
+
+    code = "try_later"
+
+    def __init__(self, message: str, retry_after: float = 1.0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class RateLimited(TryLater):
+    code = "rate_limited"
+
+
+class QueueFull(TryLater):
+    code = "queue_full"
+
+
+class Unavailable(TryLater):
+    code = "unavailable"
+
+
+def refusal_of(code: str, message: str) -> SketsaError:
+    """The refusal that another process sent as its code and message."""
+    kinds = [SketsaError]
+    for kind in kinds:
+        if kind.code == code:
+            return kind(message)
+        kinds.extend(kind.__subclasses__())
+    unknown = SketsaError(message)
+    unknown.code = code
+    return unknown

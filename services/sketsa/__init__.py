@@ -11,13 +11,19 @@ from sketsa_models.errors import SketsaError
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["BENTOML_DO_NOT_TRACK"] = "true"
 
-__all__ = ["Chain", "Composite", "SketsaError", "compose", "pencil", "read", "recolor", "redraw", "render"]
+__all__ = ["Chain", "Client", "Composite", "SketsaError", "compose", "pencil", "read", "recolor", "redraw", "render"]
 
 # Names load on first use, so that reading a statement does not wait for ONNX Runtime and OpenCV.
-_HOMES = {"read": "sketsa_models.description.reader", "Chain": "sketsa.chain", "Composite": "sketsa.results"}
+_HOMES = {
+    "read": "sketsa_models.description.reader",
+    "Chain": "sketsa.chain",
+    "Client": "sketsa.client",
+    "Composite": "sketsa.results",
+}
 
 if TYPE_CHECKING:
     from sketsa.chain import Chain
+    from sketsa.client import Client
     from sketsa.results import Composite
     from sketsa_models.description.reader import read
 

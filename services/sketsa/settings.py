@@ -1,7 +1,7 @@
 """Settings of the in-process chain, from SKETSA_* environment variables."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import NonNegativeInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -20,6 +20,9 @@ class Settings(BaseSettings):
     population: Annotated[tuple[str, ...], NoDecode] = ()
     # 0 lets ONNX Runtime use every core.
     threads: NonNegativeInt = 0
+    runtime: Literal["cpu", "cuda", "triton"] = "cpu"
+    # The host and port of Triton's gRPC endpoint.
+    triton_url: str = "127.0.0.1:8001"
 
     @field_validator("population", mode="before")
     @classmethod
@@ -27,9 +30,17 @@ class Settings(BaseSettings):
         return tuple(choice("appearance", word) for word in (value.split(",") if isinstance(value, str) else value))
 
 
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+
 def load_settings() -> Settings:
+    return from_environment(Settings)
+
+
+def from_environment(kind: type[AnySettings], **options: object) -> AnySettings:
+    """`options` that are not None are set over the environment's."""
     try:
-        return Settings()
+        return kind(**{name: value for name, value in options.items() if value is not None})  # type: ignore[arg-type]
     except ValidationError as error:
         first = error.errors()[0]
         raise InvalidArgument(f"SKETSA_{str(first['loc'][0]).upper()}: {first['msg']}.") from error

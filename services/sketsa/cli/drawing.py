@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-import sketsa
+from sketsa.cli.maker import Server, maker
 from sketsa.cli.reading import in_words, show, show_reading
 from sketsa.files import write_results
 from sketsa.typed_values import typed_value
@@ -48,11 +48,12 @@ def compose(
     ] = None,
     language: Language = None,
     overwrite: Overwrite = False,
+    server: Server = None,
 ) -> None:
     """Draw a description as sketches and photos."""
     attributes = dict(map(_attribute, settings or [])) | ({} if skin is None else {"skin": skin})
     description: str | dict[str, Any] = {} if settings and not text else text
-    _deliver(sketsa.compose(description, seed, count, attributes=attributes, language=language), out, overwrite)
+    _deliver(maker(server).compose(description, seed, count, attributes=attributes, language=language), out, overwrite)
 
 
 def render(
@@ -65,9 +66,12 @@ def render(
     face: Face = None,
     language: Language = None,
     overwrite: Overwrite = False,
+    server: Server = None,
 ) -> None:
     """Turn a drawing into a photo."""
-    composite = sketsa.render(sketch, skin, hair_color, eye_color, describe=describe, face=face, language=language)
+    composite = maker(server).render(
+        sketch, skin, hair_color, eye_color, describe=describe, face=face, language=language
+    )
     _deliver([composite], out, overwrite)
 
 
@@ -77,6 +81,7 @@ def redraw(
     number: Annotated[int | None, typer.Option(help="Which of its candidates.", show_default="the first")] = None,
     sketch: Annotated[Path | None, typer.Option(help="The drawing, if the result was rendered from one.")] = None,
     overwrite: Overwrite = False,
+    server: Server = None,
 ) -> None:
     """Draw an earlier composite again from its recipe."""
     try:
@@ -86,7 +91,7 @@ def redraw(
         raise InvalidRecipe(f"Cannot read {result} as a result.json: {error!r:.120}.") from error
     if not recipes:
         raise InvalidArgument(f"{result} has no candidate number {number or 1}.")
-    _deliver([sketsa.redraw(recipes[0], sketch, language=earlier.get("language"))], out, overwrite)
+    _deliver([maker(server).redraw(recipes[0], sketch, language=earlier.get("language"))], out, overwrite)
 
 
 def recolor(
@@ -98,10 +103,11 @@ def recolor(
     face: Face = None,
     language: Language = None,
     overwrite: Overwrite = False,
+    server: Server = None,
 ) -> None:
     """Change a photo's skin tone."""
     _deliver_picture(
-        "photo-1.png", sketsa.recolor(photo, skin, guide, method=method, face=face), language, out, overwrite
+        "photo-1.png", maker(server).recolor(photo, skin, guide, method=method, face=face), language, out, overwrite
     )
 
 
@@ -112,9 +118,10 @@ def pencil(
     face: Face = None,
     language: Language = None,
     overwrite: Overwrite = False,
+    server: Server = None,
 ) -> None:
     """Draw a photo in pencil."""
-    _deliver_picture("sketch-1.png", sketsa.pencil(photo, style=style, face=face), language, out, overwrite)
+    _deliver_picture("sketch-1.png", maker(server).pencil(photo, style=style, face=face), language, out, overwrite)
 
 
 def _attribute(setting: str) -> tuple[str, Any]:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sketsa.cli import backlog, drawing, reading, training
+from sketsa.cli import backlog, drawing, reading, records, serving, training
 from sketsa_models.errors import SketsaError
 
 app = typer.Typer(
@@ -18,6 +18,11 @@ for command in (drawing.compose, reading.read, drawing.render, drawing.redraw, d
     app.command()(command)
 app.command()(backlog.backlog)
 app.command()(training.train)
+app.command()(serving.serve)
+app.command()(serving.triton_repository)
+app.command()(records.agency)
+app.add_typer(records.keys_app, name="keys")
+app.add_typer(records.audit_app, name="audit")
 
 
 def main() -> None:

@@ -6,16 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-import sketsa
+from sketsa.cli.maker import Server, maker
 from sketsa_models.description.reading import Reading
 
 
 def read(
     text: Annotated[str, typer.Argument(help="The witness's words, in English or Indonesian.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every span.")] = False,
+    server: Server = None,
 ) -> None:
     """Show what is understood of a description, without drawing."""
-    reading = sketsa.read(text)
+    reading = maker(server).read(text)
     if as_json:
         print(json.dumps(asdict(reading), indent=1))
     else:

@@ -31,6 +31,8 @@ class OnnxRuntime:
     def _session(self, model: str) -> onnxruntime.InferenceSession:
         with self._loading:
             if model not in self._sessions:
-                graph = self.release.graph(model)
-                self._sessions[model] = onnxruntime.InferenceSession(graph, self._options, ["CPUExecutionProvider"])
+                self._sessions[model] = self._open(self.release.graph(model))
             return self._sessions[model]
+
+    def _open(self, graph: bytes) -> onnxruntime.InferenceSession:
+        return onnxruntime.InferenceSession(graph, self._options, ["CPUExecutionProvider"])

@@ -11,6 +11,10 @@ from sketsa_models.registry.release import Release
 Arrays = dict[str, np.ndarray]
 
 
+class RuntimeUnreachable(ConnectionError):
+    """Not a refusal: nothing is wrong with the work, and it should be tried again."""
+
+
 class Runtime(Protocol):
     release: Release
     max_batch: int

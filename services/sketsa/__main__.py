@@ -1,0 +1,3 @@
+from sketsa.cli.main import main
+
+main()

@@ -1,0 +1,69 @@
+"""`sketsa serve` and `sketsa triton-repository`."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sketsa.cli.records import DataDir, server_settings
+
+
+class Service(StrEnum):
+    gateway = "gateway"
+    text_to_sketch = "text-to-sketch"
+    sketch_to_photo = "sketch-to-photo"
+    color_correction = "color-correction"
+
+
+def serve(
+    service: Annotated[Service | None, typer.Argument(help="Run only this one, against SKETSA_REDIS_URL.")] = None,
+    port: Annotated[
+        int | None, typer.Option(help="For HTTP; gRPC takes the next. 0 picks free ones.", show_default="8600")
+    ] = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Serve HTTP and gRPC: the gateway, the three stages and a Redis."""
+    from sketsa.hosting.alone import run_alone
+
+    settings = server_settings(data_dir, port=port, host=host)
+    if service is not None:
+        # BentoML builds a service without arguments, so it reads its settings from the environment.
+        os.environ.update(
+            {f"SKETSA_{name.upper()}": str(getattr(settings, name)) for name in ("port", "host", "data_dir")}
+        )
+        run_alone(service.value, settings)
+        return
+
+    from sketsa.hosting.together import Stack
+    from sketsa.observability.logs import log_as_json
+    from sketsa.records import keys
+    from sketsa.records.database import open_database
+
+    stack, engine = Stack(settings), open_database(settings)
+    log_as_json("serve", settings.log_level)
+
+    def announce() -> None:
+        if keys.listed(engine):
+            key = "make one with `sketsa keys add AGENCY`"
+        else:
+            key = f"{keys.add(engine, 'default', 'operator', 'admin')}  (shown only now)"
+        engine.dispose()
+        lines = {"HTTP": stack.addresses["gateway"], "gRPC": stack.addresses["grpc"], "Data": settings.data_dir}
+        print(*(f"{name}  {value}" for name, value in lines.items()), f"Key   {key}", sep="\n")
+        print("Sketsa is ready. Ctrl-C stops it.", flush=True)
+
+    stack.run(announce)
+
+
+def triton_repository(
+    folder: Annotated[Path, typer.Argument(help="The model repository to write, or to add to.")],
+) -> None:
+    """Write the releases in use as a Triton model repository."""
+    from sketsa.releases import Releases
+    from sketsa.runtimes.triton_repository import write_repository
+
+    for release in Releases(server_settings(None)).all():
+        print(*write_repository(release, folder), sep="\n")

@@ -1,0 +1,29 @@
+"""The attributes as JSON Schema."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sketsa_models.description import schema
+
+
+def word_schema(name: str) -> dict[str, Any]:
+    words = {"type": "string", "enum": list(schema.CHOICES[name])}
+    return {"anyOf": [words, {"type": "string", "pattern": "^#[0-9a-fA-F]{6}$"}]} if name == "skin" else words
+
+
+def attributes_schema() -> dict[str, Any]:
+    year = {"type": "integer", "minimum": 0, "maximum": schema.MAX_AGE}
+    kind = {"type": "string", "enum": list(schema.MARK_KINDS)}
+    mark = _closed({"kind": kind, "place": _optional(schema.MARK_PLACES), "side": _optional(schema.MARK_SIDES)})
+    forms = {name: [word_schema(name), {"type": "array", "items": word_schema(name)}] for name in schema.CHOICES}
+    forms["age"] = [year, {"type": "array", "items": year, "minItems": 2, "maxItems": 2}]
+    forms["marks"] = [{"type": "array", "items": mark | {"required": ["kind"]}, "maxItems": schema.MAX_MARKS}]
+    return _closed({name: {"anyOf": [*forms[name], {"type": "null"}]} for name in schema.NAMES})
+
+
+def _optional(words: Sequence[str]) -> dict[str, Any]:
+    return {"enum": [*words, None]}
+
+
+def _closed(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "additionalProperties": False}

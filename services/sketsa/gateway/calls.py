@@ -1,0 +1,57 @@
+"""What surrounds a call on either protocol: its id, its key, its refusal, its log line and its metrics."""
+
+import logging
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from sketsa.gateway.callers import Caller
+from sketsa.gateway.contract import Job
+from sketsa.gateway.core import Gateway
+from sketsa.observability import metrics
+from sketsa_models.errors import InternalError, InvalidArgument, SketsaError, Unavailable
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Answer:
+    request_id: str
+    reply: Any = None
+    refusal: SketsaError | None = None
+
+
+async def answer(
+    gateway: Gateway, protocol: str, name: str, authorization: str | None, act: Callable[[Caller], Awaitable[Any]]
+) -> Answer:
+    """`act` reads the request, so nothing is read from a caller who is not admitted."""
+    request_id, started = uuid.uuid4().hex, time.perf_counter()
+    about = {"request_id": request_id, "protocol": protocol, "operation": name}
+    try:
+        caller = await gateway.admit(authorization, request_id)
+        about |= {"agency": caller.agency.name, "key_id": caller.key.id}
+        result = Answer(request_id, await act(caller))
+    except SketsaError as refusal:
+        if isinstance(refusal, Unavailable) and refusal.__cause__:
+            about["cause"] = type(refusal.__cause__).__name__
+        result = Answer(request_id, refusal=refusal)
+    except Exception:
+        log.exception("call_failed", extra=about)
+        result = Answer(request_id, refusal=InternalError("The server failed. Its log has this request's id."))
+    if isinstance(result.reply, Job):
+        about["job"] = result.reply.id
+    code, seconds = result.refusal.code if result.refusal else "ok", time.perf_counter() - started
+    metrics.CALLS.labels(protocol, name, code).inc()
+    metrics.CALL_SECONDS.labels(protocol, name).observe(seconds)
+    log.info("call", extra=about | {"code": code, "ms": round(seconds * 1000, 1)})
+    return result
+
+
+def invalid(error: ValidationError) -> InvalidArgument:
+    first = error.errors(include_input=False)[0]
+    where = ".".join(map(str, first["loc"]))[:80] or "The request"
+    return InvalidArgument(f"{where}: {first['msg']}.")

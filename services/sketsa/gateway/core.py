@@ -1,0 +1,165 @@
+"""What each call does. No job id, reading or picture leaves before its audit entry is committed."""
+
+import asyncio
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from sqlalchemy import Engine
+
+from sketsa.gateway import contract, drawing, replies
+from sketsa.gateway.attribute_schema import attributes_schema
+from sketsa.gateway.callers import Caller, Callers
+from sketsa.jobs.endings import Endings
+from sketsa.jobs.store import JobStore, Stored, Submission
+from sketsa.orders import MAX_COUNT
+from sketsa.records import audit
+from sketsa.records.audit_entry import AuditEntry
+from sketsa.releases import Releases
+from sketsa.server_settings import ServerSettings
+from sketsa_models import errors
+from sketsa_models.description.reader import read
+from sketsa_models.description.reading import Reading
+from sketsa_models.description.schema import SCHEMA_VERSION
+
+_LOOK_EVERY_SECONDS = 1
+
+
+class Gateway:
+    def __init__(self, settings: ServerSettings, engine: Engine) -> None:
+        self.settings, self.engine = settings, engine
+        self.releases = Releases(settings)
+        self.callers = Callers(settings, engine)
+        self.jobs = JobStore(settings)
+        self.endings = Endings(self.jobs.redis)
+        # A decoded scan can take hundreds of megabytes. Interviews never queue behind a backlog's scans.
+        self._decoders = {"interactive": ThreadPoolExecutor(2), "backlog": ThreadPoolExecutor(1)}
+
+    async def admit(self, authorization: str | None, request_id: str) -> Caller:
+        caller = await self.callers.identify(authorization, request_id)
+        await self.jobs.spend_call(caller.agency.name, caller.agency.calls_per_second)
+        return caller
+
+    async def read(self, caller: Caller, request: contract.ReadRequest) -> Reading:
+        await self.callers.record(caller, "read", request_sha256=drawing.fingerprint(request))
+        return await asyncio.to_thread(read, request.text)
+
+    async def draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
+        action = type(request).__name__.removesuffix("Request").lower()
+        pool = self._decoders[request.priority] if getattr(request, "image", None) else None
+        try:
+            job = await asyncio.get_running_loop().run_in_executor(pool, self._submission, caller, request)
+        except errors.SketsaError as refusal:
+            await self.callers.record(caller, action, outcome=refusal.code)
+            raise
+        with self.endings.watch(job.id) as ended:
+            job_id = await self.jobs.submit(job)
+            if job_id == job.id:
+                release, outcome = job.work[0].recipe.release, "accepted"
+            else:
+                release, outcome = (await self.jobs.fetch(job.agency, job_id)).state.release, "replayed"
+            details = {"subject": job_id, "release": release, "request_sha256": job.fingerprint, "outcome": outcome}
+            # The upload need not stay in memory while the call waits.
+            del job
+            await self.callers.record(caller, action, **details)
+            # A new job cannot have ended unannounced, which saves a look at it.
+            head_start = min(request.wait, _LOOK_EVERY_SECONDS) if outcome == "accepted" else 0
+            await _wait(ended, head_start)
+        reply = await self._result(caller, job_id, request.wait - head_start, request.image_format)
+        if reply.error:
+            raise errors.refusal_of(reply.error.code, reply.error.detail)
+        if reply.status == "cancelled":
+            raise errors.JobCancelled("The job was cancelled.")
+        return reply
+
+    async def get_job(self, caller: Caller, request: contract.GetJobRequest) -> contract.Job:
+        reply = await self._result(caller, request.id, request.wait, request.image_format)
+        if reply.faces:
+            await self.callers.record(caller, "get_job", subject=reply.id, release=reply.release)
+        return reply
+
+    async def get_picture(self, caller: Caller, request: contract.PictureRequest) -> contract.Picture:
+        stored = await self.jobs.fetch(caller.agency.name, request.id, range(request.number, request.number + 1))
+        if stored.brief is None:
+            raise errors.JobNotFinished(f"The job is {stored.state.status}, so it has no pictures.")
+        pixels = getattr(stored.work[0], request.kind) if stored.work else None
+        language = drawing.Brief.model_validate_json(stored.brief).language
+        if (picture := await asyncio.to_thread(replies.picture, pixels, "png", language)) is None:
+            raise errors.NotFound(f"The job has no {request.kind} number {request.number}.")
+        await self.callers.record(caller, "get_picture", subject=request.id, release=stored.state.release)
+        return picture
+
+    async def cancel_job(self, caller: Caller, request: contract.JobRequest) -> contract.Job:
+        await self._stop(caller, request.id, "cancel_job")
+        return await self._result(caller, request.id, 0, "none")
+
+    async def delete_job(self, caller: Caller, request: contract.JobRequest) -> contract.Empty:
+        await self._stop(caller, request.id, "delete_job")
+        return contract.Empty()
+
+    async def get_schema(self, caller: Caller, request: contract.Request) -> contract.AttributeSchema:
+        return contract.AttributeSchema(version=SCHEMA_VERSION, json_schema=attributes_schema())
+
+    async def get_models(self, caller: Caller, request: contract.Request) -> contract.Models:
+        releases = [
+            contract.ModelRelease(
+                name=release.name,
+                schema_version=release.manifest.schema_version,
+                sha256={name: file.sha256 for name, file in release.manifest.files.items()},
+            )
+            for release in self.releases.all()
+        ]
+        return contract.Models(live=self.releases.live().name, releases=releases)
+
+    async def export_audit(self, caller: Caller, request: contract.AuditRequest) -> contract.AuditPage:
+        if caller.key.role != "admin":
+            raise errors.Forbidden("Only an admin's key may read the audit trail.")
+        rows = await asyncio.to_thread(audit.page, self.engine, caller.agency.name, request.after, request.limit)
+        # Only for the first page, or a reader would chase its own entries forever.
+        if request.after == 0:
+            await self.callers.record(caller, "export_audit")
+        return contract.AuditPage(entries=[AuditEntry.model_validate_json(line) for _, line in rows])
+
+    def _submission(self, caller: Caller, request: contract.DrawRequest) -> Submission:
+        agency, longest = caller.agency, self.settings.result_seconds
+        work, brief = drawing.plan(request, self.releases, agency)
+        return Submission(
+            id=uuid.uuid4().hex,
+            agency=agency.name,
+            priority=request.priority,
+            work=work,
+            brief=brief.model_dump_json().encode(),
+            fingerprint=drawing.fingerprint(request),
+            request_id=caller.request_id,
+            face_limit=agency.backlog_faces if request.priority == "backlog" else agency.interactive_faces,
+            keep_seconds=min(request.keep_seconds or longest, longest),
+            idempotency_key=request.idempotency_key,
+        )
+
+    async def _stop(self, caller: Caller, job_id: str, action: str) -> None:
+        state = (await self.jobs.fetch(caller.agency.name, job_id)).state
+        await self.callers.record(caller, action, subject=job_id, release=state.release)
+        await self.jobs.stop(caller.agency.name, job_id, delete=action == "delete_job")
+
+    async def _result(self, caller: Caller, job_id: str, wait: float, form: contract.ImageFormat) -> contract.Job:
+        stored = await self._when_ended(caller.agency.name, job_id, wait, with_faces=form != "none")
+        if stored.work and form == "png":
+            return await asyncio.to_thread(replies.job_reply, stored, form)
+        return replies.job_reply(stored, form)
+
+    async def _when_ended(self, agency: str, job_id: str, wait: float, with_faces: bool) -> Stored:
+        clock, faces = asyncio.get_running_loop().time, range(1, MAX_COUNT + 1) if with_faces else range(0)
+        deadline = clock() + wait
+        with self.endings.watch(job_id) as ended:
+            while True:
+                ended.clear()
+                stored = await self.jobs.fetch(agency, job_id, faces, collect=with_faces)
+                if stored.state.finished_ms or clock() >= deadline:
+                    return stored
+                await _wait(ended, min(deadline - clock(), _LOOK_EVERY_SECONDS))
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

@@ -1,0 +1,114 @@
+"""The contract over gRPC, with health and reflection."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from datetime import timedelta
+from typing import Any
+
+import grpc
+from google.protobuf import json_format
+from google.protobuf.message import DecodeError
+from google.rpc import error_details_pb2, status_pb2
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
+from grpc_status import rpc_status
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from sketsa.gateway import contract
+from sketsa.gateway.callers import Caller
+from sketsa.gateway.calls import answer, invalid
+from sketsa.gateway.core import Gateway
+from sketsa.gateway.operations import FORM, OPERATIONS, Operation
+from sketsa.gateway.problems import grpc_status
+from sketsa.gateway.protos import SERVICE, message_classes
+from sketsa_models.errors import CannotServe, InvalidArgument, RequestTooLarge, SketsaError, TryLater
+
+_OPTIONS = [
+    ("grpc.max_receive_message_length", contract.MAX_REQUEST_BYTES),
+    # Otherwise a second server on the same port would silently get half of the calls.
+    ("grpc.so_reuseport", 0),
+]
+
+
+def grpc_server(gateway: Gateway, port: int, health_service: Any) -> grpc.aio.Server:
+    server, settings = grpc.aio.server(options=_OPTIONS), gateway.settings
+    # On the wire a unary call is a stream of one message. Taken as a stream, it is read only after its key is checked.
+    methods = {each.name: grpc.stream_unary_rpc_method_handler(_method(gateway, each)) for each in OPERATIONS}
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, methods)])
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
+    reflection_pb2_grpc.add_ServerReflectionServicer_to_server(_Reflection(gateway), server)
+    address = f"[{settings.host}]:{port}" if ":" in settings.host else f"{settings.host}:{port}"
+    try:
+        if settings.tls_certificate and settings.tls_key:
+            pair = settings.tls_key.read_bytes(), settings.tls_certificate.read_bytes()
+            server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+        else:
+            server.add_insecure_port(address)
+    except RuntimeError as error:
+        raise CannotServe(f"gRPC cannot listen on {address}.") from error
+    return server
+
+
+class _Reflection(reflection.aio.ReflectionServicer):
+    """Needs a key, as the OpenAPI specification does."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        super().__init__([SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME])
+        self._gateway = gateway
+
+    async def ServerReflectionInfo(self, request_iterator: Any, context: Any) -> AsyncIterator[Any]:
+        async def admitted(caller: Caller) -> None:
+            pass
+
+        await _respond(self._gateway, context, "Reflection", admitted)
+        async for reply in super().ServerReflectionInfo(request_iterator, context):
+            yield reply
+
+
+def _method(gateway: Gateway, operation: Operation) -> Callable[[Any, Any], Awaitable[bytes]]:
+    reply_class = message_classes(operation.name)[1]
+
+    async def method(_: Any, context: Any) -> bytes:
+        async def act(caller: Caller) -> Any:
+            return await operation.handler(gateway, caller, _request(operation, await context.read()))
+
+        reply = await _respond(gateway, context, operation.name, act)
+        return json_format.ParseDict(to_jsonable_python(reply), reply_class()).SerializeToString()
+
+    return method
+
+
+def _request(operation: Operation, serialized: Any) -> contract.Request:
+    if not isinstance(serialized, bytes):
+        raise InvalidArgument("The call has no message.")
+    if FORM not in operation.bodies and len(serialized) > contract.MAX_JSON_BYTES:
+        raise RequestTooLarge(f"The request is over {contract.MAX_JSON_BYTES >> 20} MB.")
+    try:
+        given = message_classes(operation.name)[0].FromString(serialized).ListFields()
+        fields = {
+            field.name: json_format.MessageToDict(value) if field.message_type else value for field, value in given
+        }
+        return operation.request.model_validate(fields)
+    except ValidationError as error:
+        raise invalid(error) from error
+    except (DecodeError, json_format.Error, ValueError) as error:
+        raise InvalidArgument("The message is malformed.") from error
+
+
+async def _respond(gateway: Gateway, context: Any, name: str, act: Callable[[Caller], Awaitable[Any]]) -> Any:
+    result = await answer(gateway, "grpc", name, dict(context.invocation_metadata()).get("authorization"), act)
+    trailers = (("x-request-id", result.request_id),)
+    if result.refusal:
+        status = rpc_status.to_status(_status(result.refusal, result.request_id))
+        await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers))
+    context.set_trailing_metadata(trailers)
+    return result.reply
+
+
+def _status(refusal: SketsaError, request_id: str) -> status_pb2.Status:
+    status = status_pb2.Status(code=grpc_status(refusal).value[0], message=str(refusal))
+    about = {"request_id": request_id}
+    status.details.add().Pack(error_details_pb2.ErrorInfo(reason=refusal.code, domain="sketsa", metadata=about))
+    if isinstance(refusal, TryLater):
+        status.details.add().Pack(error_details_pb2.RetryInfo(retry_delay=timedelta(seconds=refusal.retry_after)))
+    return status

@@ -1,0 +1,94 @@
+"""The contract over HTTP."""
+
+import math
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from pydantic_core import to_json
+from starlette.exceptions import HTTPException
+
+from sketsa.gateway import contract, openapi
+from sketsa.gateway.callers import Caller
+from sketsa.gateway.calls import Answer, answer
+from sketsa.gateway.core import Gateway
+from sketsa.gateway.http_requests import read_request
+from sketsa.gateway.operations import JSON, OPERATIONS, Operation
+from sketsa.gateway.problems import problem_of
+from sketsa_models.errors import MethodNotAllowed, NotFound
+
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def http_app(gateway: Gateway) -> FastAPI:
+    # FastAPI's documentation pages load scripts from outside, and its specification would need no key.
+    app = FastAPI(title="Sketsa", version="1", openapi_url=None, redirect_slashes=False)
+    for operation in OPERATIONS:
+        method, path = operation.route.split()
+        options = openapi.route_options(operation)
+        if operation.reply is contract.Picture:
+            options["response_class"] = Response
+        app.add_api_route(path, _endpoint(gateway, operation), methods=[method], **options)
+
+    @app.get("/v1/openapi.json", include_in_schema=False)
+    async def specification(request: Request) -> Response:
+        async def act(caller: Caller) -> dict[str, Any]:
+            return openapi.specification(app)
+
+        return await respond(gateway, request, "GetOpenApi", act)
+
+    @app.exception_handler(HTTPException)
+    async def no_route(request: Request, error: HTTPException) -> Response:
+        async def act(caller: Caller) -> None:
+            if error.status_code == 405:
+                raise MethodNotAllowed("This path does not take this method.")
+            raise NotFound("There is no such path. /v1/openapi.json lists them.")
+
+        response = await respond(gateway, request, "Unknown", act)
+        if response.status_code == 405:
+            response.headers["Allow"] = ", ".join(_methods_at(app, request.scope["path"]))
+        return response
+
+    return app
+
+
+async def respond(gateway: Gateway, request: Request, name: str, act: Callable[[Caller], Awaitable[Any]]) -> Response:
+    result = await answer(gateway, "http", name, request.headers.get("authorization"), act)
+    response = _refused(result) if result.refusal else _replied(result.reply)
+    response.headers.update(_HEADERS | {"X-Request-Id": result.request_id})
+    return response
+
+
+def _endpoint(gateway: Gateway, operation: Operation) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        async def act(caller: Caller) -> Any:
+            return await operation.handler(gateway, caller, await read_request(operation, request))
+
+        response = await respond(gateway, request, operation.name, act)
+        if "location" in response.headers and operation.bodies:
+            response.status_code = 202
+        return response
+
+    return endpoint
+
+
+def _replied(reply: Any) -> Response:
+    if isinstance(reply, contract.Picture):
+        return Response(reply.data, media_type="image/png")
+    unfinished = isinstance(reply, contract.Job) and not reply.ended
+    return Response(to_json(reply), headers={"Location": f"/v1/jobs/{reply.id}"} if unfinished else {}, media_type=JSON)
+
+
+def _refused(result: Answer) -> Response:
+    assert result.refusal is not None
+    problem = problem_of(result.refusal, result.request_id)
+    # Closing spares the server the rest of a body that it will not read.
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 413: {"Connection": "close"}}.get(problem.status, {})
+    if problem.retry_after is not None:
+        headers["Retry-After"] = str(math.ceil(problem.retry_after))
+    return Response(problem.model_dump_json(exclude_none=True), problem.status, headers, openapi.PROBLEM)
+
+
+def _methods_at(app: FastAPI, path: str) -> list[str]:
+    routes: list[Any] = app.routes
+    return [method for route in routes if route.path_regex.match(path) for method in route.methods]

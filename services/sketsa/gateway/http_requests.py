@@ -1,0 +1,72 @@
+"""Reads an HTTP request into the contract's, within the size limits."""
+
+from typing import Any
+
+from pydantic import ValidationError
+from starlette.datastructures import ImmutableMultiDict, UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import Message
+
+from sketsa.gateway import contract
+from sketsa.gateway.calls import invalid
+from sketsa.gateway.operations import FORM, Operation
+from sketsa_models.errors import InvalidArgument, RequestTooLarge, UnsupportedMediaType
+
+
+async def read_request(operation: Operation, request: Request) -> contract.Request:
+    try:
+        if not operation.bodies:
+            return operation.request.model_validate(await _fields(request.query_params) | request.path_params)
+        if request.query_params:
+            raise InvalidArgument("This call takes its fields in the body, not in the query.")
+        parsed = await _body(operation, request)
+        if isinstance(parsed, contract.JobOptions) and (key := request.headers.get("idempotency-key")) is not None:
+            if parsed.idempotency_key not in (None, key):
+                raise InvalidArgument("The Idempotency-Key header and the idempotency_key field differ.")
+            parsed.idempotency_key = contract.JobOptions(idempotency_key=key).idempotency_key
+        return parsed
+    except ValidationError as error:
+        raise invalid(error) from error
+    except (MultiPartException, ValueError, LookupError, ClientDisconnect) as error:
+        raise InvalidArgument("The body is cut short or malformed, or has too many parts.") from error
+
+
+async def _body(operation: Operation, request: Request) -> contract.Request:
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type not in operation.bodies:
+        raise UnsupportedMediaType(f"Send Content-Type: {' or '.join(operation.bodies)}.")
+    if media_type != FORM:
+        body = await _limited(request, contract.MAX_JSON_BYTES).body()
+        parsed = operation.request.model_validate_json(body, strict=True)
+    else:
+        stream = _limited(request, contract.MAX_REQUEST_BYTES).stream()
+        form = await MultiPartParser(request.headers, stream, max_files=4, max_fields=20).parse()
+        try:
+            parsed = operation.request.model_validate(await _fields(form))
+        finally:
+            await form.close()
+    return parsed.model_copy(update=request.path_params)
+
+
+async def _fields(given: ImmutableMultiDict[str, Any]) -> dict[str, Any]:
+    if len(given) != len(given.multi_items()):
+        raise InvalidArgument("A field is given twice.")
+    return {name: await value.read() if isinstance(value, UploadFile) else value for name, value in given.items()}
+
+
+def _limited(request: Request, limit: int) -> Request:
+    """Refuses by the declared length before reading, and by the count where none is declared."""
+    too_large = RequestTooLarge(f"The request is over {limit >> 20} MB.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        if (received := received + len(message.get("body", b""))) > limit:
+            raise too_large
+        return message
+
+    return Request(request.scope, receive)

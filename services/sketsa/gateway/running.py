@@ -1,0 +1,72 @@
+"""A gateway with its listeners and background tasks."""
+
+import asyncio
+
+from grpc_health.v1 import health, health_pb2
+from prometheus_client import start_http_server
+from sqlalchemy import select
+
+from sketsa import orders
+from sketsa.gateway.core import Gateway
+from sketsa.gateway.grpc import grpc_server
+from sketsa.gateway.http import http_app
+from sketsa.gateway.protos import SERVICE
+from sketsa.observability import metrics
+from sketsa.records.database import open_database, transaction
+from sketsa.server_settings import ServerSettings
+from sketsa.stages.work import ROUTES
+from sketsa_models.errors import Unavailable
+
+DRAIN_SECONDS = 10
+
+
+class RunningGateway:
+    def __init__(self, settings: ServerSettings) -> None:
+        self.gateway = Gateway(settings, open_database(settings))
+        self.app = http_app(self.gateway)
+        # Loads the vocabularies and the catalog, so that the first witness does not wait for them.
+        orders.compose_order(self.gateway.releases.live(), "a man")
+
+    async def start(self) -> None:
+        settings = self.gateway.settings
+        self._health = health.aio.HealthServicer()
+        await self.check()
+        grpc_port = settings.port + 1 if settings.grpc_port is None else settings.grpc_port
+        self._grpc = grpc_server(self.gateway, grpc_port, self._health)
+        await self._grpc.start()
+        if settings.metrics_port is not None:
+            start_http_server(settings.metrics_port, settings.host)
+        self._tasks = [asyncio.create_task(task) for task in (self.gateway.endings.listen(), self._keep_checking())]
+
+    async def stop(self) -> None:
+        await self._health.enter_graceful_shutdown()
+        await self._grpc.stop(DRAIN_SECONDS)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.gateway.jobs.redis.aclose()
+        self.gateway.engine.dispose()
+
+    async def check(self) -> bool:
+        """Whether Redis and the database answer. Workers do not count: a job may be what wakes them."""
+        try:
+            for stage in ROUTES["compose"]:
+                metrics.QUEUE_FACES.labels(stage).set(await self.gateway.jobs.faces_in(stage))
+            metrics.STORE_BYTES.set(await self.gateway.jobs.bytes_held())
+            await asyncio.to_thread(self._ping_database)
+            ready = True
+        except Unavailable:
+            ready = False
+        status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
+        for service in ("", SERVICE.full_name):
+            await self._health.set(service, status)
+        return ready
+
+    def _ping_database(self) -> None:
+        with transaction(self.gateway.engine) as connection:
+            connection.execute(select(1))
+
+    async def _keep_checking(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            await self.check()

@@ -1,0 +1,1 @@
+"""The four BentoML services, and the processes that run them."""

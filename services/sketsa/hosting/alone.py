@@ -1,0 +1,69 @@
+"""Runs one service in this process. `bentoml serve` does the same, with a second process to watch over it."""
+
+import logging
+import socket
+from collections.abc import Awaitable, Callable
+from pkgutil import resolve_name
+from typing import Any
+
+import uvicorn
+
+from sketsa.observability.logs import log_as_json
+from sketsa.server_settings import ServerSettings
+from sketsa_models.errors import CannotServe, SketsaError
+
+SERVICES = {
+    "gateway": "sketsa.hosting.gateway:Gateway",
+    "text-to-sketch": "sketsa.hosting.stages:TextToSketch",
+    "sketch-to-photo": "sketsa.hosting.stages:SketchToPhoto",
+    "color-correction": "sketsa.hosting.stages:ColorCorrection",
+}
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise CannotServe(f"Cannot listen on {host} port {port}: {error.strerror}. Try another --port.") from error
+
+
+def run_alone(name: str, settings: ServerSettings) -> None:
+    listen(settings.host, settings.port).close()
+    app = resolve_name(SERVICES[name]).to_asgi(is_main=False)
+    log_as_json(name, settings.log_level)
+    refusals: list[SketsaError] = []
+    # Probes and metrics of the stages hold nothing secret.
+    secure = name == "gateway"
+    config = uvicorn.Config(
+        _noting_refusals(app, refusals),
+        settings.host,
+        settings.port,
+        ssl_certfile=settings.tls_certificate if secure else None,
+        ssl_keyfile=settings.tls_key if secure else None,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=10,
+    )
+    # Uvicorn would log a refusal to start as a traceback.
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not refusals)
+    try:
+        uvicorn.Server(config).run()
+    finally:
+        if refusals:
+            raise refusals[0]
+
+
+def _noting_refusals(app: Any, refusals: list[SketsaError]) -> Callable[..., Awaitable[None]]:
+    async def noting(scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await app(scope, receive, send)
+        except SketsaError as refusal:
+            if scope["type"] == "lifespan":
+                refusals.append(refusal)
+            raise
+
+    return noting

@@ -1,0 +1,65 @@
+-- Gives a worker a batch: abandoned work first, then interactive, then backlog; agencies take turns.
+local batch = {}
+
+local function take(priority, agency, entry, reclaimed)
+  local id, face = entry[2][2], entry[2][4]
+  local job = load_job(id)
+  if not job then return remove_entry(args.stage, priority, agency, entry[1], id, face) end
+  if reclaimed and redis.call('HINCRBY', job.key, 'crashes:' .. face, 1) >= args.attempts then
+    return settle(job, 'failed', args.crash_code, args.crash_detail)
+  end
+  if job.status == 'queued' then redis.call('HSET', job.key, 'status', 'running') end
+  local claim = {
+    job = id, face = tonumber(face), entry = entry[1], priority = priority, agency = agency, reclaimed = reclaimed,
+    request_id = job.request_id, waited_ms = now - string.match(entry[1], '^%d+'),
+  }
+  batch[#batch + 1] = {cjson.encode(claim), redis.call('HGET', job.key, 'work:' .. face)}
+end
+
+-- An abandoned face runs alone, so that one which kills workers takes no other down with it again.
+local function reclaim(priority)
+  for _, agency in ipairs(redis.call('ZRANGE', key('turns', args.stage, priority), 0, -1)) do
+    local lane, cursor = key('lane', args.stage, priority, agency), '0-0'
+    repeat
+      if redis.call('EXISTS', lane) == 0 then break end
+      local found = redis.call('XAUTOCLAIM', lane, GROUP, args.worker, args.lease_ms, cursor, 'COUNT', 1)
+      if found[2][1] then take(priority, agency, found[2][1], true) end
+      if #batch > 0 then return end
+      cursor = found[1]
+    until cursor == '0-0'
+  end
+end
+
+local function deal(priority, size, paused_above)
+  local turns = key('turns', args.stage, priority)
+  local turn = math.max(microseconds, tonumber(redis.call('ZRANGE', turns, -1, -1, 'WITHSCORES')[2] or 0))
+  repeat
+    local before = #batch
+    for _, agency in ipairs(redis.call('ZRANGE', turns, 0, -1)) do
+      local lane = key('lane', args.stage, priority, agency)
+      local paused = paused_above and held(account_of(agency)) > paused_above
+      local found = not paused and redis.call('EXISTS', lane) == 1
+        and redis.call('XREADGROUP', 'GROUP', GROUP, args.worker, 'COUNT', 1, 'STREAMS', lane, '>')
+      if found then
+        turn = turn + 1
+        redis.call('ZADD', turns, string.format('%d', turn), agency)
+        take(priority, agency, found[1][2][1], false)
+        if #batch == size then return true end
+      end
+    end
+  until #batch == before
+end
+
+if args.reclaim then
+  sweep()
+  reclaim('interactive')
+  if #batch == 0 then reclaim('backlog') end
+end
+if #batch == 0 then deal('interactive', args.interactive_batch) end
+if #batch == 0 then
+  local growing = args.agency_pause_bytes
+  if not growing or held('all') <= args.store_pause_bytes then deal('backlog', args.backlog_batch, growing) end
+end
+-- More may be waiting, for this worker or another.
+if #batch > 0 and redis.call('SCARD', key('faces', args.stage)) > #batch then ring(args.stage) end
+return batch

@@ -1,0 +1,87 @@
+"""A worker's side of the queues: claim, renew, finish."""
+
+import json
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from redis import Redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from sketsa.jobs import codec
+from sketsa.jobs.scripts import BACKLOG_DRAWN, MEGABYTE, PREFIX, arguments, connection_options, source
+from sketsa.jobs.state import Priority
+from sketsa.server_settings import ServerSettings
+from sketsa.stages.work import ROUTES, Work
+from sketsa_models.errors import JobCrashed, SketsaError
+
+_RECLAIM_EVERY_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One face of a job, leased to this worker."""
+
+    job: str
+    face: int
+    entry: str
+    priority: Priority
+    agency: str
+    reclaimed: bool
+    request_id: str
+    waited_ms: int
+    payload: bytes = field(repr=False)
+
+
+class StageQueue:
+    def __init__(self, settings: ServerSettings, stage: str) -> None:
+        self._settings, self._stage = settings, stage
+        self._worker = uuid.uuid4().hex
+        self._redis = Redis.from_url(**connection_options(settings, 5), retry=Retry(NoBackoff(), 0))
+        self._scripts = {name: self._redis.register_script(source(name)) for name in ("claim", "renew", "finish")}
+        self._next_reclaim = 0.0
+
+    def claim(self, interactive_batch: int, backlog_batch: int, wait_seconds: float = 0) -> list[Claim]:
+        """Takes what is waiting, and never waits for a batch to fill."""
+        if wait_seconds:
+            self._redis.blpop([f"{PREFIX}bell:{self._stage}"], wait_seconds)
+        settings, reclaim = self._settings, time.monotonic() >= self._next_reclaim
+        # Only here does a small recipe become large pictures, so only here can a backlog outgrow its space.
+        grows = self._stage == ROUTES["compose"][0]
+        named = arguments(
+            stage=self._stage,
+            worker=self._worker,
+            interactive_batch=interactive_batch,
+            backlog_batch=backlog_batch,
+            reclaim=reclaim,
+            lease_ms=round(settings.lease_seconds * 1000),
+            attempts=settings.attempts,
+            crash_code=JobCrashed.code,
+            crash_detail=f"The {self._stage} worker died or froze on this job {settings.attempts} times.",
+            agency_pause_bytes=settings.agency_megabytes * MEGABYTE * BACKLOG_DRAWN if grows else None,
+            store_pause_bytes=settings.store_megabytes * MEGABYTE * BACKLOG_DRAWN,
+        )
+        claims = [Claim(**json.loads(about), payload=work) for about, work in self._scripts["claim"](args=[named])]
+        if reclaim and not any(claim.reclaimed for claim in claims):
+            self._next_reclaim = time.monotonic() + _RECLAIM_EVERY_SECONDS
+        return claims
+
+    def renew(self, claims: Sequence[Claim]) -> None:
+        leases = [{"priority": claim.priority, "agency": claim.agency, "entry": claim.entry} for claim in claims]
+        self._scripts["renew"](args=[arguments(stage=self._stage, worker=self._worker, claims=leases)])
+
+    def finish(self, claim: Claim, outcome: Work | SketsaError | None) -> bool:
+        """None puts the face back in its queue. False means that the face had already moved on."""
+        if outcome is None:
+            return self._finish(claim, next_stage=self._stage)
+        if isinstance(outcome, SketsaError):
+            return self._finish(claim, error_code=outcome.code, error_detail=str(outcome))
+        route = ROUTES[outcome.task]
+        following = next(iter(route[route.index(self._stage) + 1 :]), None)
+        return self._finish(claim, codec.encode(outcome), next_stage=following, first_stage=self._stage == route[0])
+
+    def _finish(self, claim: Claim, payload: bytes = b"", **outcome: object) -> bool:
+        named = arguments(stage=self._stage, job=claim.job, face=claim.face, entry=claim.entry, **outcome)
+        return bool(self._scripts["finish"](args=[named, payload]))

@@ -1,0 +1,1 @@
+"""Logs and metrics. Neither ever holds a statement, an attribute, a picture or a key."""

@@ -1,0 +1,38 @@
+"""One JSON object a line, on standard error."""
+
+import logging
+import traceback
+from typing import Any
+
+from pythonjsonlogger.json import JsonFormatter
+
+# These log at INFO what is of no use to an operator.
+_TALKATIVE = ("bentoml", "uvicorn", "uvicorn.error", "alembic", "httpx")
+
+
+class _Formatter(JsonFormatter):
+    def formatException(self, ei: Any) -> str:
+        """Where it happened and its type, but not its message, which may quote a statement."""
+        return "".join(traceback.format_tb(ei[2])) + ei[0].__name__
+
+
+def log_as_json(service: str, level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        _Formatter(
+            "{levelname}{message}",
+            style="{",
+            rename_fields={"levelname": "level", "message": "event"},
+            static_fields={"service": service},
+            timestamp="time",
+        )
+    )
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
+    logging.getLogger("sketsa").setLevel(level)
+    for library in map(logging.getLogger, _TALKATIVE):
+        library.handlers.clear()
+        library.propagate = True
+        library.setLevel(logging.WARNING)
+    # It quotes the bytes of a malformed upload.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
