@@ -1,6 +1,7 @@
 """Chooses which heads and faces of the bank a composite is blended from."""
 
 from collections import Counter
+from collections.abc import Set
 
 import numpy as np
 
@@ -33,10 +34,14 @@ class Casting:
         self._heads_used: Counter[int] = Counter()
         self._faces_used: Counter[tuple[str, int]] = Counter()
 
-    def head(self, person: Person, stated: Attributes, rng: np.random.Generator) -> int:
+    def head(
+        self, person: Person, stated: Attributes, marked: Set[tuple[str, str | None]], rng: np.random.Generator
+    ) -> int:
         wanted = {name: options(stated[name]) for name in _STATED if name in stated}
         costs = [
-            _hair_cost(head, person, wanted, stated) + _HEAD_REPEAT * min(self._heads_used[number], 20)
+            _hair_cost(head, person, wanted, stated)
+            + 600 * (not marked.isdisjoint(head.covers))
+            + _HEAD_REPEAT * min(self._heads_used[number], 20)
             for number, head in enumerate(self._catalog.heads)
         ]
         self._heads_used[chosen := _cheapest(costs, rng)] += 1
@@ -87,8 +92,7 @@ def _hair_cost(head: Head, person: Person, wanted: dict[str, list[str]], stated:
         cost += 30 * (hair.get("hair_style") == "tied" and "hair_length" in wanted)
     if "hairline" not in wanted:
         cost += (hair.get("hairline") == "receding") * (40 if person.sex == "female" or person.age < 40 else 1)
-        marked = any(mark["place"] in ("forehead", "brow") for mark in stated.get("marks", []))
-        brow_matters = marked or not stated.keys().isdisjoint({"forehead", "brow_height", "brow_thickness"})
+        brow_matters = not stated.keys().isdisjoint({"forehead", "brow_height", "brow_thickness"})
         cost += (hair.get("hairline") == "fringe") * (200 if brow_matters else 1 + 4 * (person.age > 45))
     cost += 200 * ("ears" in stated and not head.ears_show)
     return cost + 9 * (head.person.sex != person.sex) + abs(head.person.age - person.age) / 20

@@ -15,6 +15,8 @@ class Head(BaseModel, frozen=True):
     person: Person
     hair: dict[str, str]
     ears_show: bool
+    # The places and sides where this hair would hide a mark.
+    covers: list[tuple[str, str | None]]
 
 
 class InnerFace(BaseModel, frozen=True):

@@ -12,15 +12,18 @@ _SCALES = ("build", "eye_size", "eye_spacing", "eye_slant", "brow_height", "brow
 SETTINGS: dict[str, dict[str, dict[str, float]]] = {
     "face_shape": {
         "oval": {"face_length": 0.25, "cheek_fullness": 0, "forehead_width": 0, "jaw": -0.3, "chin_width": -0.2},
-        "round": {"face_length": -0.9, "cheek_fullness": 1.1, "forehead_width": 0, "jaw": 0, "chin_width": 0},
-        "square": {"face_length": -0.3, "cheek_fullness": -0.3, "forehead_width": 0.6, "jaw": 1.2, "chin_width": 0.8},
-        "long": {"face_length": 1.2, "cheek_fullness": -0.3, "forehead_width": 0, "jaw": 0},
-        "heart": {"face_length": 0, "cheek_fullness": 0, "forehead_width": 1.1, "jaw": -0.9, "chin_width": -0.9},
+        "round": {"face_length": -0.7, "cheek_fullness": 0.9, "forehead_width": 0, "jaw": 0, "chin_width": 0.3},
+        "square": {"face_length": -0.3, "cheek_fullness": -0.3, "forehead_width": 0.6, "jaw": 1.0, "chin_width": 0.7},
+        "long": {"face_length": 1.1, "cheek_fullness": 0, "forehead_width": 0, "jaw": 0},
+        "heart": {"face_length": 0, "cheek_fullness": 0, "forehead_width": 1.1, "jaw": -0.55, "chin_width": -0.6},
     },
     **{name: {word: {name: step - 1.0} for step, word in enumerate(CHOICES[name])} for name in _SCALES},
+    # An outline narrows less far than it widens before it stops looking human.
+    "build": {"thin": {"build": -0.7}, "medium": {"build": 0.0}, "heavy": {"build": 0.9}},
+    "jaw": {"narrow": {"jaw": -0.65}, "medium": {"jaw": 0.0}, "wide": {"jaw": 1.0}},
     "chin": {
         "square": {"chin_width": 1.2},
-        "pointed": {"chin_width": -1.2},
+        "pointed": {"chin_width": -0.85},
         "long": {"chin_length": 1.1},
         "protruding": {"chin_protrusion": 1.0},
         "dimpled": {"chin_dimple": 1.0},
@@ -34,6 +37,10 @@ SETTINGS: dict[str, dict[str, dict[str, float]]] = {
     },
     "mouth": {"open": {"mouth_open": 1.0}, "closed": {"mouth_open": 0.0}},
     "forehead": {"wrinkled": {"forehead_lines": 1.0}, "plain": {"forehead_lines": -1.0}},
+    "eye_color": {
+        color: {"eye_lightness": lightness}
+        for color, lightness in zip(CHOICES["eye_color"], (-1.0, -0.5, 0.2, 0.5, 0.8, 0.8), strict=True)
+    },
     "hair_color": {
         color: {"hair_lightness": lightness}
         for color, lightness in zip(CHOICES["hair_color"], (-1.0, -0.4, 0.42, -0.05, 0.3, 0.7), strict=True)
@@ -50,4 +57,4 @@ _OUTLINE_DIALS = ("build", "jaw", "cheek_fullness", "chin_width", "chin_length",
 
 
 def open_dials(rng: np.random.Generator) -> dict[str, float]:
-    return {name: rng.uniform(-1, 1) * (0.3 if name in _OUTLINE_DIALS else 0.42) for name in OPEN_DIALS}
+    return {name: rng.uniform(-1, 1) * (0.27 if name in _OUTLINE_DIALS else 0.42) for name in OPEN_DIALS}

@@ -52,7 +52,7 @@ def drawable(stated: Attributes) -> tuple[Attributes, list[Conflict]]:
 
 def hidden(stated: Attributes, drawn: Attributes) -> dict[str, str]:
     """The stated attributes that something worn covers, each with the reason."""
-    reasons = {}
+    reasons: dict[str, str] = {}
     for (name, value), covered in _COVERS.items():
         if drawn.get(name) == value:
             reasons |= {other: f"hidden by the {value}" for other in covered if stated.get(other, "none") != "none"}

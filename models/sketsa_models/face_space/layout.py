@@ -1,7 +1,7 @@
 """The inputs of the sketch graph, by position."""
 
 # Which entry of the bank fills each part. The three faces lead in the eyes, the nose and the mouth.
-PARTS = ("head", "average", "eyes", "nose", "mouth", "elder", "group", "teeth", "mustache", "beard",
+PARTS = ("head", "average", "eyes", "nose", "mouth", "elder", "group", "mustache", "beard",
          "face_cover", "eyewear", "headwear")  # fmt: skip
 
 # Dials run from -1 to 1, which are what a witness calls "narrow" and "wide", and may go a little past.
@@ -9,13 +9,14 @@ SHAPE_DIALS = ("age", "build", "face_length", "cheek_fullness", "forehead_width"
                "chin_length", "chin_protrusion", "chin_dimple", "eye_size", "eye_spacing", "eye_slant", "brow_height",
                "brow_thickness", "nose_length", "nose_width", "nose_bridge", "lips", "lip_curve", "mouth_open",
                "ear_size", "ear_protrusion")  # fmt: skip
-DIALS = (*SHAPE_DIALS, "forehead_lines", "hair_lightness")
+DIALS = (*SHAPE_DIALS, "forehead_lines", "hair_lightness", "eye_lightness")
 MAX_DIAL = 2.0
 
 NOISE = 24
 
-# The part of the frame that inner faces cover: top, bottom, left, right.
+# The part of the frame that inner faces cover, and that an opening mouth changes: top, bottom, left, right.
 INNER = (64, 256, 48, 208)
+MOUTH = (176, 232, 88, 168)
 STAMP = 48
 # The warp is computed every third pixel.
 FIELD = 86

@@ -12,7 +12,7 @@ from sketsa_models.imaging.frame import SIZE
 _SCATTERED = ("freckles", "acne")
 _PAIRED_PLACES = ("brow", "eye", "cheek")
 # The person faces us, so their left is toward the picture's right.
-_DIRECTION = {"left": 1, "right": -1, None: 0}
+DIRECTIONS = {"left": 1, "right": -1, None: 0}
 _NUDGES = ((0, 0), (7, 8), (-7, 8), (7, -8), (-7, -8))
 
 
@@ -21,10 +21,13 @@ class Placement:
     stamps: list[Stamp] = field(default_factory=list)
     filled_in: dict[str, str] = field(default_factory=dict)
     not_drawn: dict[str, str] = field(default_factory=dict)
+    # For each place and side that is stamped, the mark that it shows.
+    spots: dict[tuple[str, str | None], str] = field(default_factory=dict)
 
 
 def place_marks(stated: Attributes, catalog: Catalog, rng: np.random.Generator) -> Placement:
-    placement, taken = Placement(), []
+    placement = Placement()
+    taken: list[tuple[str, str | None]] = []
     for number, mark in enumerate(stated.get("marks", [])):
         kind, place, sides = mark["kind"], mark["place"], [mark["side"]]
         if place is None and kind not in _SCATTERED:
@@ -42,5 +45,6 @@ def place_marks(stated: Attributes, catalog: Catalog, rng: np.random.Generator) 
             # Two marks in one place must not hide each other.
             dx, dy = _NUDGES[taken.count((place, side)) % len(_NUDGES)]
             taken.append((place, side))
-            placement.stamps.append(Stamp(kind=kind, x=SIZE // 2 + _DIRECTION[side] * out + dx, y=y + dy))
+            placement.spots[place, side] = f"marks[{number}]"
+            placement.stamps.append(Stamp(kind=kind, x=SIZE // 2 + DIRECTIONS[side] * out + dx, y=y + dy))
     return placement

@@ -58,18 +58,19 @@ def plans(
         dice = _Dice(seed, candidate)
         drawn = _settled(stated, dice, population or CHOICES["appearance"])
         person = Person(drawn["sex"], drawn["appearance"], drawn["age"])
-        head = casting.head(
-            person, {name: drawn[name] if name in _HAIR_SHAPE else stated[name] for name in stated}, dice("head")
-        )
+        marks = place_marks(stated, catalog, dice("marks"))
+        head = casting.head(person, {name: drawn.get(name) for name in stated}, marks.spots.keys(), dice("head"))
         parts = {"head": head, "group": catalog.groups.index(person[:2]), **casting.faces(person, dice("faces"))}
         for part, shown in _layers(drawn).items():
             variants = [number for number, name in enumerate(catalog.layers[part]) if name == shown]
             parts[part] = variants[dice(part).integers(len(variants))]
-        marks = place_marks(stated, catalog, dice("marks"))
         noise = dice("noise").standard_normal(NOISE).clip(-2, 2).round(3).tolist()
 
         latent = Latent(parts=parts, dials=_dials(drawn, dice), noise=noise, marks=marks.stamps)
-        not_drawn = _unmatched_hair(drawn, catalog.heads[head]) | hidden(stated, drawn) | marks.not_drawn
+        not_drawn = {
+            mark: "hidden by the hair" for spot, mark in marks.spots.items() if spot in catalog.heads[head].covers
+        }
+        not_drawn |= _unmatched_hair(drawn, catalog.heads[head]) | hidden(stated, drawn) | marks.not_drawn
         if "facial_hair_amount" in stated and drawn["facial_hair"] in ("none", "stubble"):
             not_drawn["facial_hair_amount"] = "it applies to a mustache, goatee or beard"
         filled_in = _filled_in(stated, catalog.heads[head].hair | drawn) | marks.filled_in
@@ -80,7 +81,7 @@ def plans(
 
 def _settled(stated: Attributes, dice: _Dice, population: Sequence[str]) -> Attributes:
     """One value for each attribute that a face cannot be drawn without."""
-    drawn = _PLAIN | {
+    drawn: Attributes = _PLAIN | {
         name: value if isinstance(value, str) else dice.in_turn(name, value)
         for name, value in stated.items()
         if name in CHOICES
@@ -117,7 +118,7 @@ def _layers(drawn: Attributes) -> dict[str, str]:
     if kind in ("goatee", "beard"):
         beard = f"{amount} {kind}"
     worn = {part: drawn[part] for part in ("face_cover", "eyewear", "headwear")}
-    return {"teeth": drawn["mouth"], "mustache": mustache, "beard": beard, **worn}
+    return {"mustache": mustache, "beard": beard, **worn}
 
 
 def _dials(drawn: Attributes, dice: _Dice) -> dict[str, float]:

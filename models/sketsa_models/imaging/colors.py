@@ -5,7 +5,7 @@ import numpy as np
 from sketsa_models.description.schema import CHOICES
 
 PALETTE = {
-    "skin": dict(zip(CHOICES["skin"], ["#e8c9b8", "#dbb29a", "#c69b7e", "#ad8163", "#8a6149", "#5c4134"], strict=True)),
+    "skin": dict(zip(CHOICES["skin"], ["#e8c9b8", "#dbb29a", "#c69b7e", "#ab8166", "#87614c", "#5c4134"], strict=True)),
     "hair_color": dict(
         zip(CHOICES["hair_color"], ["#211e1e", "#523b2c", "#ad936e", "#834b32", "#8a8886", "#cbc9c5"], strict=True)
     ),

@@ -11,6 +11,8 @@ STYLES = ("drawn", "inverse_gct")
 LINE_SIGMA = 3.5
 LINE_POWER = 2.0
 TONE_WEIGHT = 0.6
+# A composite's hair is already drawn as strokes, and bears a darker wash.
+COMPOSITE_TONE_WEIGHT = 0.72
 # Added to gray before any ratio, so that noise in near-black hair does not become strokes.
 BLACK_FLOOR = 0.03
 CHEEKS = np.s_[134:166, 84:172]

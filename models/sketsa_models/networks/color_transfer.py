@@ -26,11 +26,15 @@ class _Reinhard(nn.Module):
     def rgb(self, log_lms_N3P: Tensor) -> Tensor:
         return self.to_rgb @ (log_lms_N3P.exp() - _FLOOR)
 
-    def statistics(self, photo_N3HW: Tensor, weight_NHW: Tensor) -> tuple[Tensor, Tensor]:
+    def statistics(self, photo_N3HW: Tensor, weight_NHW: Tensor, robust_rounds: int = 0) -> tuple[Tensor, Tensor]:
+        """Each robust round moves the mean toward the median, away from shadows and the rims of glasses."""
         pixels = self.log_lms(photo_N3HW[..., ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].flatten(2).float() / 255)
         weight = weight_NHW.flatten(1)[:, None] + 1e-6
         weight = weight / weight.sum(dim=2, keepdim=True)
         mean = (pixels * weight).sum(dim=2, keepdim=True)
+        for _ in range(robust_rounds):
+            near = weight / ((pixels - mean).abs().mean(dim=1, keepdim=True) + 0.03)
+            mean = (pixels * near).sum(dim=2, keepdim=True) / near.sum(dim=2, keepdim=True)
         return mean, ((self.to_lab @ (pixels - mean)).square() * weight).sum(dim=2).sqrt()
 
     def transfer(self, rgb_N3P: Tensor, mean_N31: Tensor, target_N31: Tensor, stretch_N3: Tensor) -> Tensor:
@@ -46,14 +50,16 @@ class SkinTransfer(_Reinhard):
 
     def __init__(self) -> None:
         super().__init__()
-        cheeks = (blob(92, 152, 11, 11) + blob(164, 152, 11, 11))[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
+        cheeks = (blob(93, 152, 9, 9) + blob(163, 152, 9, 9))[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
         self.cheeks, self.luma = nn.Buffer(torch.tensor(cheeks)), nn.Buffer(torch.tensor(LUMA).expand(3, 3).clone())
 
     def forward(
         self, photo_N3HW: Tensor, skin_NHW: Tensor, palette_N23: Tensor, color_N: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Returns the photo, in gray where `color_N` is 0, and the palette that its skin had."""
-        mean, spread = self.statistics(photo_N3HW, skin_NHW[:, ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].float() * self.cheeks)
+        mean, spread = self.statistics(
+            photo_N3HW, skin_NHW[:, ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].float() * self.cheeks, 3
+        )
         target = self.log_lms(palette_N23[:, 0, :, None])
         # Gamma multiplies logarithms. It does part of the lightening, because a shift alone would burn highlights out.
         gamma = ((target.mean(dim=1) - 0.1) / (mean.mean(dim=1) - 0.1)).clamp(0.4, 1.15)

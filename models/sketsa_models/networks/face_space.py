@@ -11,13 +11,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from sketsa_models.face_space.layout import DIALS, FIELD, INNER, PARTS, SHAPE_DIALS, STAMP
+from sketsa_models.face_space.layout import DIALS, FIELD, INNER, MOUTH, PARTS, SHAPE_DIALS, STAMP
 from sketsa_models.imaging.frame import SIZE
-from sketsa_models.imaging.pencil import LINE_SIGMA, strokes
+from sketsa_models.imaging.pencil import COMPOSITE_TONE_WEIGHT, LINE_SIGMA, strokes
 
 _DARKEST, _GRAY_STEP = -3.0, 1 / 64
 _TOP, _BOTTOM, _LEFT, _RIGHT = INNER
-_TONE_WEIGHT = 0.72
 
 
 def pack_gray(gray: np.ndarray) -> np.ndarray:
@@ -67,14 +66,15 @@ class FaceSpace(nn.Module):
             self.register_buffer(name, torch.tensor(array.astype(np.float32) if array.dtype == float else array))
         self.soften = _Blur(_BOTTOM - _TOP, _RIGHT - _LEFT, 2.5)
         self.surround = _Blur(SIZE, SIZE, LINE_SIGMA)
-        self.still = nn.Buffer(torch.stack(torch.meshgrid(*[torch.linspace(-1, 1, FIELD)] * 2, indexing="xy")))
+        self.still = nn.Buffer(_places(FIELD, FIELD))
+        self.mouth_still = nn.Buffer(_places(MOUTH[1] - MOUTH[0], MOUTH[3] - MOUTH[2]))
         self.stretch = nn.Buffer(F.interpolate(torch.eye(FIELD)[None], SIZE, mode="linear", align_corners=True)[0])
 
     def forward(self, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor, marks_NM3: Tensor) -> Tensor:
         """A mark is its stamp's number, x and y. Returns uint8 sketches, (N, H, W)."""
         gray, _ = self.draft(parts_NP, dials_ND, marks_NM3)
         gray = self.warp(gray[:, None], parts_NP, dials_ND, noise_NZ)[:, 0].exp()
-        return (strokes(gray, self.surround(gray), tone=_TONE_WEIGHT) * 255 + 0.5).to(torch.uint8)
+        return (strokes(gray, self.surround(gray), tone=COMPOSITE_TONE_WEIGHT) * 255 + 0.5).to(torch.uint8)
 
     def draft(self, parts_NP: Tensor, dials_ND: Tensor, marks_NM3: Tensor) -> tuple[Tensor, Tensor]:
         """The picture on the mean shape, and how much of each pixel is hair."""
@@ -88,7 +88,8 @@ class FaceSpace(nn.Module):
 
         inner = gray[:, _TOP:_BOTTOM, _LEFT:_RIGHT]
         uncovered = 1 - hair[:, _TOP:_BOTTOM, _LEFT:_RIGHT]
-        face = _mix(inner, self._inner_face(part, dial, dials_ND), self.zones[0] * uncovered)
+        face = self._parted(self._inner_face(part, dial, dials_ND), dial["mouth_open"].clamp(min=0))
+        face = _mix(inner, face, self.zones[0] * uncovered)
         whiskers = torch.maximum(_share(self.mustache[part["mustache"]]), _share(self.beard[part["beard"]]))
         # White whiskers would vanish on white paper, so they keep some shade.
         face = _mix(face, self.whisker_texture + (hair_tone.clamp(max=-0.12) - 0.12), whiskers)
@@ -122,7 +123,7 @@ class FaceSpace(nn.Module):
         wrinkles = elder - self.soften(elder) - self.mean_detail
         borrowed = (0.8 * years_short + 0.25 * dial["age"]).clamp(0, 1.2) * skin
         lines, smooth = dial["forehead_lines"].clamp(0, 2), (-dial["forehead_lines"]).clamp(0, 1)
-        borrowed = borrowed + forehead * (1.5 * lines - smooth * borrowed)
+        borrowed = borrowed + forehead * (0.6 * lines - smooth * borrowed)
         # Blending softens, so fine detail is restored.
         sharpen = (
             0.45 * features + skin * (0.25 + 0.3 * dial["age"] + 0.7 * years_short.clamp(-1, 0)) - forehead * smooth
@@ -132,15 +133,27 @@ class FaceSpace(nn.Module):
 
         shaded = dials_ND[:, self.shaded_dials]
         amounts = torch.cat([-shaded, shaded], dim=1).clamp(min=0)
-        face = face + (amounts[:, None] @ self.shading.float().flatten(1)).view_as(face)
-        teeth = self.teeth[part["teeth"]]
-        return _mix(face, _gray(teeth[:, 0]), _share(teeth[:, 1]))
+        return face + (amounts[:, None] @ self.shading.float().flatten(1)).view_as(face)
+
+    def _parted(self, face_NHW: Tensor, opening_N11: Tensor) -> Tensor:
+        """The face's own lower lip drops, and teeth show in the gap."""
+        top, bottom, left, right = MOUTH[0] - _TOP, MOUTH[1] - _TOP, MOUTH[2] - _LEFT, MOUTH[3] - _LEFT
+        closed = face_NHW[:, top:bottom, left:right]
+        opened = _sample(closed[:, None], self.mouth_still - opening_N11[:, None] * self.jaw_drop)[:, 0]
+        gray, below_upper_lip, gap = self.teeth
+        shown = below_upper_lip.clamp(0, 1) * (opening_N11 * gap - below_upper_lip + 1).clamp(0, 1)
+        change = _mix(opened, gray, shown * (4 * opening_N11 * gap).clamp(max=1)) - closed
+        return face_NHW + F.pad(change, (left, _RIGHT - _LEFT - right, top, _BOTTOM - _TOP - bottom))
 
     def _marks(self, marks_NM3: Tensor) -> Tensor:
         stamp, x, y = marks_NM3.unbind(2)
         offsets = torch.arange(SIZE) - torch.arange(STAMP)[:, None] + STAMP // 2
         rows, columns = ((offsets == place[:, :, None, None]).float() for place in (y, x))
         return rows.flatten(1, 2).transpose(1, 2) @ (self.stamps[stamp] @ columns).flatten(1, 2)
+
+
+def _places(height: int, width: int) -> Tensor:
+    return torch.stack(torch.meshgrid(torch.linspace(-1, 1, width), torch.linspace(-1, 1, height), indexing="xy"))
 
 
 def _sample(planes_NCHW: Tensor, places_N2HW: Tensor) -> Tensor:

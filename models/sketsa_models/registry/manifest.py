@@ -29,9 +29,10 @@ class Manifest(BaseModel, frozen=True):
     training: dict[str, Any]
 
 
-def write_manifest(folder: Path, name: str, training: dict[str, Any]) -> Manifest:
-    """Written last: a folder without a manifest is not a release."""
+def write_manifest(folder: Path, label: str, training: dict[str, Any]) -> Manifest:
+    """The name ends in a digest of the files, so that no recipe can be drawn by other weights under its name."""
     files = {path.name: File.of(path.read_bytes()) for path in sorted(folder.iterdir()) if path.name != MANIFEST}
+    name = f"{label}-{hashlib.sha256(''.join(file.sha256 for file in files.values()).encode()).hexdigest()[:10]}"
     manifest = Manifest(
         name=name, schema_version=schema.SCHEMA_VERSION, attributes=schema.CHOICES, files=files, training=training
     )

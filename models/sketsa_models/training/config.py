@@ -3,9 +3,10 @@
 import tomllib
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from sketsa_models.errors import InvalidArgument
+from sketsa_models.training.framer.config import FramerConfig
 
 
 class _Section(BaseModel):
@@ -18,6 +19,7 @@ class Phase(_Section):
     steps: PositiveInt
     learning_rate: PositiveFloat
     cooldown: float = Field(0.5, gt=0, le=1)
+    drafts_per_batch: NonNegativeInt = 0
     l1: float = 100
     ssim: float = 0
     total_variation: float = 0
@@ -30,6 +32,7 @@ class SketchToPhoto(_Section):
     discriminator_width: PositiveInt
     batch: PositiveInt
     checkpoint_every: PositiveInt
+    drafts: PositiveInt
     phases: list[Phase] = Field(min_length=1)
 
 
@@ -44,6 +47,7 @@ class Config(_Section):
     release: str
     seed: int
     sketch_to_photo: SketchToPhoto
+    framer: FramerConfig
     face_space: FaceSpaceConfig = FaceSpaceConfig()
 
 

@@ -21,14 +21,14 @@ def random_drawing(photo: np.ndarray, portrait: Portrait, rng: np.random.Generat
     gray = relative_gray(to_bytes(photo))
     # How dark hair is drawn says little about its color.
     gray *= np.exp(portrait.hair * np.float32(rng.normal(0.1, 0.3)))
-    gray = mix(np.float32(rng.uniform(1, 1.3)), gray, portrait.matte)
+    gray = mix(rng.uniform(1, 1.3), gray, portrait.matte)
     if style < 0.62:
         return _own_pencil(gray, portrait, rng)
     return _by_hand(gray, portrait, rng)
 
 
 def _own_pencil(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
-    gray = mix(gray, blur(gray, 0.8), np.float32(rng.uniform(0, 0.8)))
+    gray = mix(gray, blur(gray, 0.8), np.array(rng.uniform(0, 0.8), np.float32))
     gray = gray * (gray / blur(gray, 2.5)) ** (portrait.hair * np.float32(rng.uniform(0, 1)))
     drawing = drawn(gray, rng.uniform(2.8, 4.2), rng.uniform(1.4, 2.4), rng.uniform(0.5, 0.8))
     return drawing * (1 - rng.uniform(0, 0.4) * _contour(portrait.matte))
@@ -41,7 +41,7 @@ def _by_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> 
     simple = np.maximum(simple, 0.05) ** (1 - features * np.float32(rng.uniform(0, 0.65)))
     lines = np.minimum(simple / blur(simple, rng.uniform(1.2, 3.5)), 1) ** np.float32(rng.uniform(1.5, 4))
     if rng.random() < 0.25:
-        lines = mix(np.float32(rng.uniform(0, 0.3)), 1.0, ramp(lines, 0.6, 0.9))
+        lines = mix(rng.uniform(0, 0.3), 1.0, ramp(lines, 0.6, 0.9))
     outline = np.maximum(_contour(portrait.matte), _contour(ramp(portrait.hair + portrait.cloth, 0.3, 0.7)))
     lines = lines * (1 - rng.uniform(0.1, 0.8) * outline)
 
@@ -69,6 +69,6 @@ def _hatching(rng: np.random.Generator) -> np.ndarray:
 def _hatch_sheet(turn: int) -> np.ndarray:
     noise = np.random.default_rng(turn).standard_normal((3 * SIZE, 3 * SIZE), np.float32)
     streaks = cv2.GaussianBlur(noise, (0, 0), sigmaX=7, sigmaY=0.7)
-    rotation = cv2.getRotationMatrix2D((1.5 * SIZE, 1.5 * SIZE), 180 * turn / _HATCH_ANGLES, 1)
+    rotation: np.ndarray = cv2.getRotationMatrix2D((1.5 * SIZE, 1.5 * SIZE), 180 * turn / _HATCH_ANGLES, 1)
     rotation[:, 2] -= SIZE / 2
     return cv2.warpAffine(streaks / streaks.std(), rotation, (2 * SIZE, 2 * SIZE))

@@ -38,5 +38,7 @@ def load_faces(folder: Path, split: str | None = None) -> list[Face]:
         landmarks = np.load(folder / "landmarks.npy")[..., :2].astype(np.float32)
     except OSError as error:
         raise TrainingFailed(f"Cannot read the faces in {folder}: {error}.") from error
+    if len(rows) != len(landmarks):
+        raise TrainingFailed(f"{folder} has {len(rows)} rows of labels but {len(landmarks)} of landmarks.")
     faces = [Face(folder, row, points) for row, points in zip(rows, landmarks, strict=True)]
     return [face for face in faces if split is None or face.labels["split"] == split]

@@ -1,8 +1,7 @@
-"""Writes trained networks out as a release."""
+"""Writes the chain's graphs and catalog into a release's folder."""
 
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,7 +13,6 @@ from sketsa_models.imaging.colors import palette_rgb
 from sketsa_models.networks.color_transfer import SkinTransfer, WholeImageTransfer
 from sketsa_models.networks.face_space import FaceSpace
 from sketsa_models.networks.slim_unet import SketchToPhoto, SlimUNet
-from sketsa_models.registry.manifest import write_manifest
 from sketsa_models.registry.release import CATALOG
 from sketsa_models.training.export import export
 
@@ -22,12 +20,10 @@ _EXAMPLE = {"eyewear": ["none", "glasses"], "marks": [{"kind": "freckles", "plac
 
 
 @torch.no_grad()
-def write_release(
-    folder: Path, name: str, face_space: FaceSpace, catalog: Catalog, generator: SlimUNet, training: dict[str, Any]
-) -> None:
+def write_graphs(folder: Path, face_space: FaceSpace, catalog: Catalog, generator: SlimUNet) -> None:
     """Each graph is checked against torch on what the one before it drew."""
     folder.mkdir(parents=True, exist_ok=True)
-    latents = [plan.recipe.latent for plan in islice(plans(_EXAMPLE, 0, name, catalog), 3)]
+    latents = [plan.recipe.latent for plan in islice(plans(_EXAMPLE, 0, "", catalog), 3)]
     faces = [graph_inputs(latent, catalog) for latent in latents if latent]
     inputs = {key: np.stack([face[key] for face in faces]) for key in faces[0]}
     export(face_space, inputs, ["sketch"], folder / "text_to_sketch.onnx")
@@ -47,4 +43,3 @@ def write_release(
     export(WholeImageTransfer(), inputs, ["corrected", "measured"], folder / "whole_image_correction.onnx")
 
     (folder / CATALOG).write_text(catalog.model_dump_json() + "\n", encoding="utf-8")
-    write_manifest(folder, name, training)

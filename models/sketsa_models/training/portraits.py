@@ -40,20 +40,20 @@ class Portrait:
 def make_portrait(face: Face, regions: np.ndarray) -> Portrait:
     points = face.landmarks
     skin, hair, cloth = regions.transpose(2, 0, 1)
-    eyes = sum(polygon(points[eye]) for eye in mesh.EYES)
+    eyes = np.max([polygon(points[eye]) for eye in mesh.EYES], axis=0)
     whites = blur(eyes + polygon(points[mesh.MOUTH_OPENING]), 0.8)
     iris = eyes * sum(
         disc(points[c], np.linalg.norm(points[rim] - points[c], axis=1).mean()) for c, *rim in mesh.IRISES
     )
     pupils = sum(disc(points[center], 2.0) for center, *_ in mesh.IRISES)
-    brows = blur(sum(polygon(points[brow]) for brow in mesh.BROWS), 1.5)
+    brows = blur(np.max([polygon(points[brow]) for brow in mesh.BROWS], axis=0), 1.5)
     lips = blur(polygon(points[mesh.LIPS]), 1)
 
     plain_skin = skin * (1 - whites) * (1 - brows) * (1 - lips)
     log_photo = _even_light(np.log(face.photo() / np.float32(255) + BLACK_FLOOR), plain_skin, skin)
     gray = log_photo @ LUMA - median_color(log_photo, cheeks(skin)) @ LUMA
     beard = _beard(face, log_photo, gray, skin) * (1 - lips) * (1 - whites)
-    frames = 0.0
+    frames = np.zeros_like(gray)
     if face.labels["eyewear"] != "none":
         frames = ramp(gray, -0.6, -1.0) * ramp(np.abs(Y - 123), 26, 20) * skin
     return Portrait(

@@ -83,7 +83,7 @@ def _depth_under_open_sky(face: Face) -> np.ndarray:
 
 def _bare_forehead(face: Face) -> np.ndarray:
     """The mesh stops short of the hairline. Follow smooth, skin-colored pixels upward from it."""
-    lab = cv2.cvtColor(face.photo(), cv2.COLOR_RGB2LAB).astype(np.float32) - np.float32([0, 128, 128])
+    lab = cv2.cvtColor(face.photo(), cv2.COLOR_RGB2LAB).astype(np.float32) - np.array([0, 128, 128], np.float32)
     lightness, warmth = lab[..., 0], lab[..., 1] + lab[..., 2]
     if face.labels["headwear"] != "none":
         return np.zeros_like(lightness)

@@ -12,7 +12,7 @@ from sketsa_models.training.portraits import Portrait, cheeks, median_color
 
 _SKINS, _HAIRS, _EYES = (palette_rgb(name) for name in ("skin", "hair_color", "eye_color"))
 _HAIR_ODDS = np.array([2.0, 1, 1, 0.5, 1, 1])
-_CHEEKS = cheeks(np.float32(1))
+_CHEEKS = cheeks(np.ones((1, 1), np.float32))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from PIL import Image
@@ -51,12 +52,13 @@ class Trainer:
             for name, part in self._parts().items():
                 part.load_state_dict(saved[name])
 
-    def run(self, portraits: Sequence[Path]) -> SlimUNet:
+    def run(self, portraits: Sequence[Path], drafts: Sequence[Path]) -> SlimUNet:
         schedule = [(phase, done) for phase in self.config.phases for done in range(phase.steps)]
         totals: Counter[str] = Counter()
         for phase, done in schedule[self.step :]:
             started, batch = time.process_time(), self.config.batch
-            pairs = make_pairs(portraits, self.seed, range(self.step * batch, (self.step + 1) * batch))
+            numbers = range(self.step * batch, (self.step + 1) * batch)
+            pairs = make_pairs(portraits, self.seed, numbers, drafts, phase.drafts_per_batch)
             self._set_rates(phase, done)
             painting, terms = self._learn(pairs, phase)
             totals.update({"steps": 1, **terms})
@@ -75,16 +77,18 @@ class Trainer:
     def _learn(self, pairs: Pairs, phase: Phase) -> tuple[Painting, dict[str, float]]:
         painting = self.generator(pairs.sketch_N1HW, pairs.colors_N33, pairs.stated_N3)
         photo = painting.photo_N3HW
+        # Drafts are not photos, so they say nothing about texture.
+        real = np.s_[: len(photo) - phase.drafts_per_batch]
         terms = {
             "l1": phase.l1 * ((photo - pairs.photo_N3HW).abs() * pairs.weight_N1HW).mean(),
-            "ssim": phase.ssim * losses.dissimilarity(losses.luma(photo), losses.luma(pairs.photo_N3HW)),
+            "ssim": phase.ssim * losses.dissimilarity(losses.luma(photo[real]), losses.luma(pairs.photo_N3HW[real])),
             "masks": _MASK_WEIGHT * _mask_loss(painting, pairs),
             "guess": _GUESS_WEIGHT * F.l1_loss(painting.guessed_N33, pairs.colors_N33),
         }
         if phase.total_variation:
             terms["total_variation"] = phase.total_variation * losses.total_variation(photo)
         if phase.adversarial:
-            terms |= self._compete(pairs, photo, phase)
+            terms |= self._compete(Pairs(*(column[real] for column in pairs)), photo[real], phase)
         loss = torch.stack(list(terms.values())).sum()
         if not loss.isfinite():
             raise TrainingFailed(f"The loss stopped being finite at step {self.step}. Lower the learning rate.")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import product, zip_longest
 
 import cv2
@@ -9,10 +10,11 @@ import numpy as np
 
 from sketsa_models.description.schema import CHOICES
 from sketsa_models.face_space import catalog
-from sketsa_models.face_space.layout import DIALS, INNER, age_dial
+from sketsa_models.face_space.layout import DIALS, INNER, MOUTH, age_dial
+from sketsa_models.face_space.marks import DIRECTIONS
 from sketsa_models.imaging.shapes import blur, to_bytes
 from sketsa_models.networks.face_space import FaceSpace, pack_gray
-from sketsa_models.training.bank import facewear, heads, headwear, inner_faces, stamps, whiskers
+from sketsa_models.training.bank import facewear, heads, headwear, inner_faces, mouth, stamps, whiskers
 from sketsa_models.training.bank.layers import Layer
 from sketsa_models.training.bank.mean_shape import MeanShape
 from sketsa_models.training.bank.shading import dial_shading
@@ -22,17 +24,27 @@ from sketsa_models.training.config import FaceSpaceConfig
 from sketsa_models.training.faces import Face
 
 _CROP = np.s_[..., INNER[0] : INNER[1], INNER[2] : INNER[3]]
+_MOUTH = np.s_[..., MOUTH[0] : MOUTH[1], MOUTH[2] : MOUTH[3]]
 _HAIR_ATTRIBUTES = ("hair_length", "hair_texture", "hair_style", "hairline")
-_OPEN_MOUTHS = 6
+
+
+@dataclass(frozen=True)
+class Bank:
+    """The sketch network and its catalog, with the masks that went into them."""
+
+    face_space: FaceSpace
+    catalog: catalog.Catalog
+    shape: MeanShape
+    zones: inner_faces.Zones
+    heads: list[heads.Head]
+    worn: dict[str, list[tuple[str, Layer]]]
 
 
 def mean_shape(sources: Sequence[Source]) -> MeanShape:
     return MeanShape(np.stack([source.face.landmarks for source in sources if source.is_neutral]))
 
 
-def build_face_space(
-    config: FaceSpaceConfig, sources: Sequence[Source], averages: Sequence[Face]
-) -> tuple[FaceSpace, catalog.Catalog]:
+def build_bank(config: FaceSpaceConfig, sources: Sequence[Source], averages: Sequence[Face]) -> Bank:
     shape = mean_shape(sources)
     zones = inner_faces.Zones(shape)
     chosen_heads = _heads(config, sources, shape)
@@ -46,15 +58,14 @@ def build_face_space(
 
     groups = list(product(CHOICES["sex"], CHOICES["appearance"]))
     shapes = make_shapes(shape, [source.face for source in sources if source.is_neutral], averages, groups)
-    parted = sorted((s for s in sources if s.shows_teeth), key=lambda s: abs(s.mouth_gap - 7) + 0.5 * s.smile)
-    teeth = [("closed", Layer())] + [("open", _layer(*inner_faces.open_mouth(s, shape))) for s in parted[:_OPEN_MOUTHS]]
     hairy = {"mustache": whiskers.mustaches(shape), "beard": whiskers.beards(shape)}
     worn = {"face_cover": facewear.face_covers(), "eyewear": facewear.eyewear(), "headwear": headwear.headwear()}
-    shading, marks = dial_shading(), stamps.stamps()
+    named: dict[str, Sequence[tuple[str, object]]] = {**hairy, **worn}
+    shading, marks = dial_shading(zones.iris), stamps.stamps()
 
     packed_heads = [_packed_head(head) for _, _, head in chosen_heads]
 
-    bank = {
+    arrays = {
         "heads": np.stack([gray for gray, _ in packed_heads]),
         "hair": np.stack([hair for _, hair in packed_heads]),
         "faces": pack_gray(np.stack(faces)[_CROP]),
@@ -64,7 +75,8 @@ def build_face_space(
         "mean_detail": (mean - blur(mean, 2.5))[_CROP],
         "shaded_dials": np.array([DIALS.index(dial) for dial in shading]),
         "shading": np.stack([pair[end] for end in (0, 1) for pair in shading.values()])[_CROP].astype(np.float16),
-        "teeth": np.stack([_packed(layer.gray, layer.alpha) for _, layer in teeth])[_CROP],
+        "jaw_drop": mouth.jaw_drop()[_MOUTH],
+        "teeth": np.stack(mouth.teeth())[_MOUTH],
         "whisker_texture": whiskers.whisker_texture()[_CROP],
         "stamps": np.stack(list(marks.values())),
         "group_shifts": shapes.groups,
@@ -73,14 +85,15 @@ def build_face_space(
         **{part: to_bytes(np.stack([cover for _, cover in layers])[_CROP]) for part, layers in hairy.items()},
         **{part: np.stack([_packed(layer.gray, layer.alpha) for _, layer in layers]) for part, layers in worn.items()},
     }
-    return FaceSpace(bank), catalog.Catalog(
-        heads=[catalog.Head(person=_person(s.face), hair=hair, ears_show=h.ears_show) for s, hair, h in chosen_heads],
+    contents = catalog.Catalog(
+        heads=[_head_entry(*chosen) for chosen in chosen_heads],
         faces=entries,
         groups=groups,
-        layers={part: [name for name, _ in layers] for part, layers in {"teeth": teeth, **hairy, **worn}.items()},
+        layers={part: [name for name, _ in layers] for part, layers in named.items()},
         stamps=list(marks),
         places=stamps.PLACES,
     )
+    return Bank(FaceSpace(arrays), contents, shape, zones, [head for _, _, head in chosen_heads], worn)
 
 
 def _heads(
@@ -105,14 +118,19 @@ def _fair_share(sources: Sequence[Source], limit: int) -> list[Source]:
     return [source for turn in zip_longest(*groups.values()) for source in turn if source][:limit]
 
 
+def _head_entry(source: Source, hair: dict[str, str], head: heads.Head) -> catalog.Head:
+    near_hair = blur(head.hair, 4) > 0.25
+    covers = [
+        (place, side)
+        for place, (out, y) in stamps.PLACES.items()
+        for side, direction in DIRECTIONS.items()
+        if near_hair[y, 128 + direction * out]
+    ]
+    return catalog.Head(person=_person(source.face), hair=hair, ears_show=head.ears_show, covers=covers)
+
+
 def _person(face: Face) -> catalog.Person:
     return catalog.Person(face.labels["sex"], face.labels["appearance"], int(face.labels["age"]))
-
-
-def _layer(gray: np.ndarray, alpha: np.ndarray) -> Layer:
-    layer = Layer()
-    layer.wash(alpha, gray)
-    return layer
 
 
 def _packed_head(head: heads.Head) -> tuple[np.ndarray, np.ndarray]:

@@ -20,6 +20,8 @@ _STROKE_LENGTH = {"coily": 1, "curly": 3, "wavy": 6}
 class Head:
     gray: np.ndarray
     hair: np.ndarray
+    figure: np.ndarray
+    shirt: np.ndarray
     ears_show: bool
     flaw: float
 
@@ -29,18 +31,19 @@ class Ears:
     gray: np.ndarray
     mask: np.ndarray
 
-    @property
-    def are_clear(self) -> bool:
-        smaller, larger = sorted([self.mask[:, :128].sum(), self.mask[:, 128:].sum()])
-        return bool(smaller > 330 and smaller > 0.7 * larger)
-
 
 def ears_of(source: Source, shape: MeanShape) -> Ears:
     portrait = source.portrait()
     gray, skin = shape.warp_head(source.face.landmarks, log_gray(portrait.photo), portrait.skin * portrait.matte)
     mask = ramp(blur(skin * ramp(Y - 0.9 * shape.face_depth, 184, 176) * ramp(Y, 104, 112), 1.3), 0.3, 0.7)
     folds = np.clip(gray - masked_blur(gray, mask + 1e-4, 7), -0.8, 0.25)
-    return Ears(0.8 * folds - 0.18, mask * (1 - shape.face))
+    # The fuller ear serves for both sides.
+    outside = mask * (1 - shape.face)
+    fuller = X < 128 if outside[:, :128].sum() > outside[:, 128:].sum() else X >= 128
+    gray, mask = (np.where(fuller, plane, plane[:, ::-1]) for plane in (0.8 * folds - 0.2, mask))
+    reaching_the_face = np.maximum.accumulate(mask * (shape.face_depth < -2), axis=1)[:, :128]
+    mask = np.maximum(mask, np.hstack([reaching_the_face, reaching_the_face[:, ::-1]]))
+    return Ears(gray, mask * (1 - shape.face))
 
 
 def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ears: list[Ears]) -> Head:
@@ -51,7 +54,7 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
     )
     length, ears = style["hair_length"], ears_of(source, shape)
     ears_show = length in ("bald", "shaved", "short") or style.get("hair_style") == "tied"
-    if ears_show and spare_ears and not ears.are_clear:
+    if ears_show and spare_ears:
         ears = spare_ears[seed % len(spare_ears)]
     scalp = (
         np.clip(skin, 0, 1)
@@ -59,12 +62,17 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
         * ramp(Y + 4 * np.maximum(-shape.face_depth - 4, 0) * (Y > 95), 135, 120)
     )
     hair = _clean_hair(np.clip(hair, 0, 1), length, shape)
+    if style.get("hair_texture") == "coily" and length == "medium":
+        hair *= ramp(np.hypot(SIDE / 112, (Y - 120) / 108), 1.02, 0.97)
+    if ears_show:
+        hair *= 1 - ramp(Y, 120, 130) * ramp(shape.face_depth, 0, -3)
     head = _tidy(np.maximum(shape.face, np.minimum(scalp + hair, 1) * ramp(matte, 0.3, 0.9)), 1.8)
-    body, body_gray = _body(source["sex"], shape)
-    bare = mix(_scalp(gray), ears.gray, ears.mask)
+    body, shirt, body_gray = _body(source["sex"], shape)
+    bare = mix(_scalp(), ears.gray, ears.mask)
 
     if length in ("bald", "shaved"):
-        hair = _stubble(head, np.random.default_rng(seed)) * (length == "shaved")
+        head = _skull(shape, rng := np.random.default_rng(seed))
+        hair = _stubble(head, rng) * (length == "shaved")
         bare_head, behind, locks = head, np.zeros_like(hair), np.zeros_like(hair)
     else:
         growth, reach = strands.Growth(gray, hair), _STROKE_LENGTH.get(style.get("hair_texture", ""), 7)
@@ -76,7 +84,7 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
         hair = strands.feathered(np.minimum(hair + behind, 1), growth, streaks, reach)
 
     bare_head = np.minimum(bare_head + ears.mask, 1)
-    picture = mix(mix(np.float32(PAPER), body_gray, body), bare, bare_head)
+    picture = mix(mix(PAPER, body_gray, body), bare, bare_head)
     skin_and_shirt = np.maximum(bare_head, body)
     picture -= 0.2 * blur(np.roll(hair, 2, axis=0), 2.5) * skin_and_shirt * (length != "shaved")
     picture -= 0.3 * edge(skin_and_shirt) + 0.12 * edge(shape.face) * ramp(Y, 150, 180)
@@ -87,7 +95,14 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
     over_eyes = (hair * blob(128, 128, 36, 14)).sum() / 300
     lopsided = np.abs(head - head[:, ::-1])[:200].sum() / 4000
     cut = (head[:3].sum() + head[:200, :3].sum() + head[:200, -3:].sum()) / 60
-    return Head(picture, hair, ears_show, float(over_eyes + lopsided + cut))
+    return Head(
+        picture,
+        hair,
+        np.maximum(hair, skin_and_shirt),
+        shirt * (1 - bare_head),
+        ears_show,
+        float(over_eyes + lopsided + cut),
+    )
 
 
 def _clean_hair(hair: np.ndarray, length: str, shape: MeanShape) -> np.ndarray:
@@ -110,7 +125,7 @@ def _tidy(mask: np.ndarray, sigma: float) -> np.ndarray:
     return ramp(blur(np.maximum(mask, depth(kept) > 2) * (depth(kept) > -3), sigma), 0.25, 0.75)
 
 
-def _body(sex: str, shape: MeanShape) -> tuple[np.ndarray, np.ndarray]:
+def _body(sex: str, shape: MeanShape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A neck and a plain round collar: clothes are not the source's to lend."""
     half = _NECK_HALF_WIDTH[sex]
     neck_edge = half + 9 * ramp(Y, 205, 250) ** 2 + 4 * ramp(Y, 205, 170)
@@ -123,7 +138,7 @@ def _body(sex: str, shape: MeanShape) -> tuple[np.ndarray, np.ndarray]:
     skin = -0.08 - 0.42 * under_chin - 0.25 * (SIDE / neck_edge).clip(0, 1) ** 4 - 0.25 * ramp(past_collar, -4, 0)
     cloth = -0.22 - 0.3 * np.exp(-(((past_collar - 7) / 0.9) ** 2)) - 0.4 * np.exp(-((past_collar / 1.1) ** 2))
     grain = blur(np.random.default_rng(0).standard_normal(X.shape), 0.7) * 0.04
-    return np.maximum(neck, shirt), mix(skin, cloth, shirt) + grain
+    return np.maximum(neck, shirt), shirt, mix(skin, cloth, shirt) + grain
 
 
 def _hair_behind_neck(hair: np.ndarray, head: np.ndarray, body: np.ndarray, matte: np.ndarray) -> np.ndarray:
@@ -134,10 +149,16 @@ def _hair_behind_neck(hair: np.ndarray, head: np.ndarray, body: np.ndarray, matt
     return ramp(blur(enclosed * matte, 1.5), 0.3, 0.7) * (1 - head) * (1 - body)
 
 
-def _scalp(gray: np.ndarray) -> np.ndarray:
+def _scalp() -> np.ndarray:
     """Shaded as a dome, without the source's shine and wrinkles."""
     dome = -0.3 * ramp(np.hypot(SIDE / 72, np.minimum(Y - 105, 0) / 88), 0.55, 1.15)
-    return dome + 0.5 * np.clip(gray - blur(gray, 1), -0.06, 0.06)
+    return dome + 0.035 * blur(np.random.default_rng(0).standard_normal(X.shape), 0.7)
+
+
+def _skull(shape: MeanShape, rng: np.random.Generator) -> np.ndarray:
+    width, height, squareness = rng.uniform(67, 69.5), rng.uniform(70, 80), rng.uniform(2.1, 2.4)
+    radius = ((SIDE / width) ** squareness + (np.abs(Y - 102) / height) ** squareness) ** (1 / squareness)
+    return np.maximum(shape.face, ramp(radius, 1.012, 0.988))
 
 
 def _stubble(head: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -9,7 +9,8 @@ from sketsa_models.training.bank.layers import SIDE, Layer, line, symmetric
 def _over_hair(hem: float) -> Layer:
     """Hair above the hem is gone, and what hangs below it is gathered in."""
     layer = Layer()
-    layer.erase(np.maximum(ramp(Y, hem + 1, hem - 1), ramp(SIDE - 71 - 0.55 * (Y - hem), -1.5, 1.5)))
+    above = ramp(Y, hem + 1, hem - 1) * np.maximum(ramp(Y, 66, 64), ramp(SIDE, 64, 66))
+    layer.erase(np.maximum(above, ramp(SIDE - 71 - 0.55 * np.maximum(Y - hem, 0), -1.5, 1.5)))
     return layer
 
 
@@ -21,21 +22,22 @@ def _folds(phase: np.ndarray, seed: int) -> np.ndarray:
 
 
 def peci() -> Layer:
-    layer, hem = _over_hair(70), 76 - 0.0016 * SIDE**2
-    top = 13 + 0.0019 * SIDE**2
-    body = ramp(SIDE - 63 - 0.14 * (Y - 15), 0.8, -0.8) * ramp(Y - top, -0.8, 0.8) * ramp(Y - hem, 0.8, -0.8)
+    layer, hem = _over_hair(72), 80 - 0.0016 * SIDE**2
+    top = 17 + 0.0019 * SIDE**2
+    body = ramp(SIDE - 60 - 0.16 * (Y - 15), 0.8, -0.8) * ramp(Y - top, -0.8, 0.8) * ramp(Y - hem, 0.8, -0.8)
     velvet = -1.75 + 0.45 * blob(128, 38, 26, 26) + 0.35 * line(Y - top - 5, 1.3)
     layer.cloth(ramp(blur(body, 1.5), 0.3, 0.7), velvet, shadow=3)
     return layer
 
 
 def cap() -> Layer:
-    layer = _over_hair(88)
-    crown = symmetric((0, 11), (42, 19), (68, 48), (76, 90), (68, 97), (45, 76), (0, 70))
-    seams = line(SIDE) + line(SIDE - 50 * np.sqrt(np.clip((Y - 11) / 62, 0, 2)))
+    layer = _over_hair(92)
+    crown = symmetric((0, 12), (38, 19), (63, 46), (71, 88), (66, 99), (45, 80), (0, 72))
+    seams = line(SIDE) + line(SIDE - 48 * np.sqrt(np.clip((Y - 12) / 62, 0, 2)))
     layer.cloth(crown, -0.85 + 0.3 * blob(128, 36, 34, 18) - 0.4 * seams)
-    brim = symmetric((0, 62), (42, 66), (69, 82), (78, 100), (70, 99), (42, 88), (0, 84))
-    layer.cloth(brim, -0.7 + 0.25 * blob(128, 74, 36, 9) - 0.3 * line(depth(brim) - 4.5, 0.6), 7, shadow=7)
+    layer.cloth(symmetric((0, 70), (44, 76), (70, 100), (60, 97), (36, 91), (0, 89)), -1.9, 3, shadow=5)
+    peak = symmetric((0, 58), (36, 61), (62, 76), (75, 102), (71, 103), (56, 87), (32, 78), (0, 76))
+    layer.cloth(peak, -0.6 + 0.25 * blob(128, 66, 36, 9) - 0.25 * line(depth(peak) - 4.5, 0.6), 5, shadow=0)
     return layer
 
 
@@ -75,8 +77,8 @@ def helmet() -> Layer:
 def hood() -> Layer:
     layer = Layer()
     layer.erase(1 - (opening := symmetric((0, 46), (40, 54), (68, 92), (76, 145), (62, 200), (30, 238), (0, 252))))
-    face = symmetric((0, 40), (42, 56), (63, 100), (66, 140), (55, 195), (30, 222), (0, 231))
-    layer.paint(opening * ramp(depth(face), 1, -3) * ramp(Y, 250, 200), -1.9)
+    face = symmetric((0, 40), (42, 56), (62, 100), (64, 140), (51, 192), (27, 219), (0, 228))
+    layer.paint(opening * ramp(depth(face), 1, -3) * np.maximum(ramp(Y, 250, 200), ramp(SIDE, 30, 40)), -1.9)
     layer.cloth(symmetric((0, 200), (80, 215), (135, 246), (140, 290), (0, 300)) * (1 - opening), -0.65, 8, shadow=0)
     outside = symmetric((0, 6), (46, 18), (84, 66), (100, 140), (90, 205), (52, 244), (0, 266))
     rim = depth(opening)
@@ -87,9 +89,9 @@ def hood() -> Layer:
 
 def hijab(gray: float, seed: int) -> Layer:
     layer = Layer()
-    opening = symmetric((0, 60), (24, 67), (50, 94), (61, 132), (57, 175), (40, 210), (18, 225), (0, 228))
+    opening = symmetric((0, 62), (24, 69), (49, 95), (60, 132), (56, 175), (39, 209), (18, 224), (0, 227))
     layer.erase(1 - opening)
-    layer.cloth(opening * ramp(Y - 0.003 * SIDE**2, 76, 74.5), gray - 0.6, 3, shadow=2)
+    layer.cloth(opening * ramp(Y - 0.005 * SIDE**2, 78, 76.5), gray - 0.6, 3, shadow=2)
     veil = symmetric((0, 20), (42, 30), (72, 70), (82, 130), (79, 185), (84, 218), (120, 246), (132, 300), (0, 320))
     rim = depth(opening)
     sweep = _folds(rim / 2.9 + (X - 128) / 26 * ramp(Y, 150, 230), seed) * (0.35 + 0.75 * ramp(Y, 110, 215))

@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 
 from sketsa_models.imaging import mesh
-from sketsa_models.imaging.shapes import Y, blob, blur, depth, masked_blur, mix, polygon, ramp
+from sketsa_models.imaging.shapes import Y, blob, blur, depth, disc, masked_blur, mix, ramp
 from sketsa_models.training.bank.layers import SIDE
-from sketsa_models.training.bank.mean_shape import MeanShape, Spline
+from sketsa_models.training.bank.mean_shape import MeanShape
 from sketsa_models.training.bank.sources import Source, log_gray
 from sketsa_models.training.faces import Face
 
 _SHADING_SPREAD = 0.15
-_MOUTH_GAP = 6
+_IRIS_GRAY = -0.85
 
 
 class Zones:
@@ -21,6 +21,8 @@ class Zones:
 
     def __init__(self, shape: MeanShape) -> None:
         self.eyes = ramp(depth(shape.area(*mesh.EYES)), -5, -1)
+        pupils, irises = (np.max([disc(shape.points[c], r) for c, *_ in mesh.IRISES], axis=0) for r in (1.9, 5.6))
+        self.iris = blur((irises - pupils) * shape.area(*mesh.EYES), 0.6)
         self.brows = ramp(depth(shape.area(*mesh.BROWS)), -4.5, -0.5)
         self.lips = ramp(depth(shape.area(mesh.LIPS)), -4.5, -1)
         self.nostrils = ramp(blob(128, 160, 20, 8), 0.35, 0.6)
@@ -65,6 +67,9 @@ def inner_face(gray: np.ndarray, valid: np.ndarray, mean: np.ndarray, zones: Zon
     own = gray - mean
     broad = masked_blur(own, valid * zones.skin + 1e-4, 5)
     detail = own - broad
+    # Side light also shades one side of the nose and lips, on a scale finer than the broad shading.
+    middling = blur(detail, 2.2)
+    detail -= 0.8 * (middling - middling[:, ::-1]) / 2
     # Moles and studs are marks that nobody asked for; wrinkles are long, and so survive.
     lines = [cv2.morphologyEx(detail, cv2.MORPH_CLOSE, kernel) for kernel in _line_kernels()]
     detail = mix(detail, np.maximum(detail, np.min(lines, axis=0) - 0.04), zones.skin)
@@ -76,7 +81,7 @@ def inner_face(gray: np.ndarray, valid: np.ndarray, mean: np.ndarray, zones: Zon
     detail = mix(detail, np.minimum(detail, 0.08), zones.lips)
     spread = np.sqrt(np.average(detail**2, weights=valid * zones.skin + 1e-6))
     detail *= mix(np.clip(0.55 * _SHADING_SPREAD / spread, 0.55, 1.2), 1.0, zones.features)
-    return mean + valid * (detail + 0.25 * (broad + broad[:, ::-1]) / 2)
+    return _without_eye_color(mean + valid * (detail + 0.25 * (broad + broad[:, ::-1]) / 2), zones)
 
 
 def average_face(face: Face, shape: MeanShape, mean: np.ndarray, zones: Zones) -> np.ndarray:
@@ -89,18 +94,12 @@ def average_face(face: Face, shape: MeanShape, mean: np.ndarray, zones: Zones) -
     # Ten men averaged leave the shadow of a mustache, and ten mouths the gleam of teeth.
     own = mix(own, np.maximum(own, -0.03), zones.whiskers * (1 - zones.lips))
     own = mix(own, np.minimum(own, 0.05), zones.lips)
-    return mean + usable * own
+    return _without_eye_color(mean + usable * own, zones)
 
 
-def open_mouth(source: Source, shape: MeanShape) -> tuple[np.ndarray, np.ndarray]:
-    """Parted lips and teeth at a neutral width, as a layer: its gray and its opacity."""
-    places = shape.points.copy()
-    lower = [84, 17, 314, 181, 405, 91, 321, 87, 14, 317, 178, 402, 88, 318]
-    places[lower, 1] += _MOUTH_GAP * np.sqrt(1 - ((places[lower, 0] - 128) / 26) ** 2)
-    places[[*mesh.MOUTH_CORNERS, 78, 308, 146, 375, 95, 324], 1] += 1.5
-    points = sorted({*mesh.LIPS, *mesh.MOUTH_OPENING[2:9:2], *mesh.MOUTH_OPENING[12:19:2], 2, 98, 327, 152, 172, 397})
-    (gray,) = Spline(places, points).warp(source.face.landmarks, [log_gray(source.portrait().photo)])
-    return np.minimum(gray, 0.25), ramp(depth(polygon(places[mesh.LIPS])), -4.5, 0)
+def _without_eye_color(face: np.ndarray, zones: Zones) -> np.ndarray:
+    """Every iris gets one gray, which the stated eye color then lightens or darkens."""
+    return face + zones.iris * (_IRIS_GRAY - np.average(face, weights=zones.iris**2))
 
 
 def _line_kernels() -> list[np.ndarray]:

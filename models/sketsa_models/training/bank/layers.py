@@ -46,7 +46,7 @@ def edge(mask: np.ndarray) -> np.ndarray:
 def rounded(*points: tuple[float, float]) -> np.ndarray:
     """The inside of a smooth closed curve through the points."""
     curve, _ = splprep(np.array([*points, points[0]], float).T, s=0, per=True)
-    return polygon(np.array(splev(np.linspace(0, 1, 240), curve)).T)
+    return ramp(blur(polygon(np.array(splev(np.linspace(0, 1, 240), curve)).T), 1.2), 0.2, 0.8)
 
 
 def symmetric(*half: tuple[float, float]) -> np.ndarray:

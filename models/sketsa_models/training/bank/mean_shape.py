@@ -30,9 +30,9 @@ class MeanShape:
         self.controls = self.both_sides(_OUTLINE + _EYE + _BROW + _NOSE + _MOUTH + _CHEEK)
         self.face = polygon(self.smooth_outline())
         self.face_depth = depth(self.face)
-        self._inner = Spline(self.points, self.controls)
+        self._inner = _Spline(self.points, self.controls)
         # Hair must not follow the eyes and mouth of a face that will be replaced.
-        self._outer = Spline(self.points, self.both_sides([*_OUTLINE, 33, 105]))
+        self._outer = _Spline(self.points, self.both_sides([*_OUTLINE, 33, 105]))
 
     def both_sides(self, indexes: Sequence[int]) -> list[int]:
         return sorted({*indexes, *self.twin[list(indexes)].tolist()})
@@ -61,7 +61,7 @@ def spline_weights(controls: np.ndarray, places: np.ndarray) -> np.ndarray:
     return spline(places)[:, : len(controls)].astype(np.float32)
 
 
-class Spline:
+class _Spline:
     def __init__(self, mean: np.ndarray, controls: list[int]) -> None:
         self._mean, self._controls = mean, controls
         self._weights = spline_weights(mean[controls], np.stack([X.ravel(), Y.ravel()], axis=1))

@@ -93,7 +93,8 @@ def _shifts(shape: MeanShape, faces: Sequence[Face], points: np.ndarray) -> np.n
     # Ears, crown and neck follow the nearest point of the outline; a spline would overshoot.
     outline = [i for i, point in enumerate(shape.controls) if point in mesh.OUTLINE]
     nearest = cdist(points[len(shape.controls) :], points[outline]).argmin(axis=1)
-    return np.concatenate([own, 0.8 * own[:, np.array(outline)[nearest]]], axis=1).transpose(0, 2, 1)
+    share = np.where(points[len(shape.controls) :, 1:] < 60, 0.2, 0.9)
+    return np.concatenate([own, share * own[:, np.array(outline)[nearest]]], axis=1).transpose(0, 2, 1)
 
 
 def _without(shifts: np.ndarray, directions: np.ndarray) -> np.ndarray:
@@ -102,7 +103,11 @@ def _without(shifts: np.ndarray, directions: np.ndarray) -> np.ndarray:
 
 
 def _hair_volume(names: list[int | str], points: np.ndarray) -> np.ndarray:
-    lean = np.abs(_move([(["crown_side"], 1.2, 0)], names, points))
+    lean = np.abs(_move([(["crown_side"], 0.8, 0)], names, points))
     return np.stack(
-        [_move([(["crown"], 0, 1.5)], names, points), _move([(["crown_side"], 1.8, -1)], names, points), lean]
+        [
+            _move([(["crown", "crown_side"], 0, 1.5)], names, points),
+            _move([(["crown_side"], 1.2, -0.5)], names, points),
+            lean,
+        ]
     )

@@ -40,10 +40,6 @@ class Source:
         points = self.face.landmarks
         return float(abs(points[[468, 473], 0].mean() - points[[33, 133, 263, 362], 0].mean()))
 
-    @cached_property
-    def mouth_gap(self) -> float:
-        return float(self.face.landmarks[14, 1] - self.face.landmarks[13, 1])
-
     @property
     def is_frontal(self) -> bool:
         return abs(float(self["yaw"])) <= 10
@@ -51,11 +47,6 @@ class Source:
     @property
     def is_neutral(self) -> bool:
         return self.is_frontal and self["mouth"] == "closed" and self.smile < 3.2
-
-    @property
-    def shows_teeth(self) -> bool:
-        plain = self["facial_hair"] == "none" and "makeup" not in self.face.extras
-        return self.is_frontal and self["mouth"] == "open" and plain
 
     @property
     def lends_hair(self) -> bool:

@@ -6,7 +6,7 @@ from sketsa_models.face_space.layout import STAMP
 from sketsa_models.imaging.shapes import blur, ramp
 
 PLACES = {
-    "forehead": (26, 86), "brow": (38, 103), "eye": (38, 134), "cheek": (41, 160),
+    "forehead": (26, 86), "brow": (38, 103), "eye": (39, 138), "cheek": (41, 160),
     "nose": (11, 150), "lip": (18, 177), "chin": (15, 213), "neck": (29, 240),
 }  # fmt: skip
 
@@ -17,13 +17,13 @@ _RADIUS = np.hypot(_X, _Y)
 def _scar() -> np.ndarray:
     across, along = 0.94 * _X + 0.34 * _Y + 0.5 * np.sin(_Y / 3), 0.94 * _Y - 0.34 * _X
     taper = ramp(np.abs(along), 15, 8)
-    return taper * (0.3 * np.exp(-(((across - 2) / 1.2) ** 2)) - 0.75 * np.exp(-((across / 1.1) ** 2)))
+    return taper * (0.3 * np.exp(-(((across - 2) / 1.2) ** 2)) - 0.55 * np.exp(-((across / 1.2) ** 2)))
 
 
 def _tattoo() -> np.ndarray:
     """A dashed outline of its place: the design is not ours to invent."""
     dashes = ramp(np.sin(9 * np.arctan2(_Y, _X)), -0.5, 0)
-    return -1.2 * dashes * np.exp(-(((_RADIUS - 9.5) / 0.9) ** 2))
+    return -1.2 * dashes * np.exp(-(((_RADIUS - 8.5) / 0.9) ** 2))
 
 
 def _spots(count: int, size: float, darkness: float) -> np.ndarray:
