@@ -1,10 +1,11 @@
 PYTHON ?= python3
+CONDA ?= micromamba
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 EXAMPLE := Pria sekitar 35 tahun, wajah orang Indonesia, kulit sawo matang, rambut pendek hitam, berkumis, ada bekas luka di pipi kiri.
 
-.PHONY: run serve test lint bench
+.PHONY: run serve test lint bench judge
 
 run: $(VENV)/.runs
 	$(BIN)/sketsa compose "$(EXAMPLE)" --count 6 --out out/example --overwrite
@@ -23,6 +24,10 @@ lint: $(VENV)/.tests
 bench: $(VENV)/.tests
 	$(BIN)/python benchmarks/chain.py
 
+# The models that judge an evaluation need an environment of their own. CONDA may be micromamba or mamba.
+judge:
+	$(CONDA) env create --yes --prefix ./.judge --file models/sketsa_models/evaluation/judge/environment.yml
+
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
@@ -31,5 +36,5 @@ $(VENV)/.runs: pyproject.toml constraints.txt | $(BIN)/pip
 	touch $@
 
 $(VENV)/.tests: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) --editable ".[train,dev]"
+	$(INSTALL) --editable ".[evaluate,dev]"
 	touch $@

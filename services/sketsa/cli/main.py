@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sketsa.cli import backlog, drawing, reading, records, serving, training
+from sketsa.cli import backlog, drawing, evaluate, reading, records, serving, training
 from sketsa_models.errors import SketsaError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.command()(training.train)
 app.command()(serving.serve)
 app.command()(serving.triton_repository)
 app.command()(records.agency)
+app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(records.keys_app, name="keys")
 app.add_typer(records.audit_app, name="audit")
 

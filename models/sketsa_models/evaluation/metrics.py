@@ -1,0 +1,62 @@
+"""The papers' metrics, from torchmetrics. Features and logits are the judge's."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torchmetrics.functional import mean_squared_error
+from torchmetrics.functional.image import peak_signal_noise_ratio, structural_similarity_index_measure
+from torchmetrics.image.fid import FrechetInceptionDistance
+from torchmetrics.image.inception import InceptionScore
+from torchmetrics.image.kid import KernelInceptionDistance
+
+
+class _Given(torch.nn.Identity):
+    """Stands where torchmetrics expects a network, since the judge has already run it."""
+
+    def __init__(self, num_features: int) -> None:
+        super().__init__()
+        self.num_features = num_features
+
+
+def pixel_scores(pictures: Sequence[np.ndarray], references: Sequence[np.ndarray]) -> dict[str, float]:
+    """Means over pairs of uint8 pictures, gray or RGB. NAE is the absolute error over the reference's sum."""
+    scores = []
+    for pair in zip(pictures, references, strict=True):
+        ours, theirs = (torch.tensor(np.atleast_3d(each)).permute(2, 0, 1)[None].float().contiguous() for each in pair)
+        scores.append([
+            peak_signal_noise_ratio(ours, theirs, data_range=255.0),
+            structural_similarity_index_measure(ours, theirs, data_range=255.0),
+            mean_squared_error(ours, theirs),
+            (ours - theirs).abs().sum() / theirs.sum(),
+        ])  # fmt: skip
+    return dict(zip(("PSNR", "SSIM", "MSE", "NAE"), torch.tensor(scores).mean(dim=0).tolist(), strict=True))
+
+
+def fid(features: np.ndarray, reference_features: np.ndarray) -> float:
+    """Biased upward on small sets: compare it only between sets of one size."""
+    # Turning to the space that the features span changes no distance, and makes the matrices small.
+    span = np.linalg.qr(np.concatenate([features, reference_features]).T.astype(float))[0]
+    metric = FrechetInceptionDistance(_Given(span.shape[1]))
+    metric.update(torch.tensor(features @ span), real=False)
+    metric.update(torch.tensor(reference_features @ span), real=True)
+    return metric.compute().item()
+
+
+def kid(features: np.ndarray, reference_features: np.ndarray) -> float:
+    """Unbiased, so it suits small sets. Sets of unequal size are compared through subsets of the larger."""
+    size = min(len(features), len(reference_features))
+    with warnings.catch_warnings(action="ignore"), torch.random.fork_rng():
+        torch.manual_seed(0)
+        metric = KernelInceptionDistance(_Given(features.shape[1]), subsets=20, subset_size=size)
+        metric.update(torch.tensor(features), real=False)
+        metric.update(torch.tensor(reference_features), real=True)
+        return metric.compute()[0].item()
+
+
+def inception_score(logits: np.ndarray) -> float:
+    with warnings.catch_warnings(action="ignore"):
+        metric = InceptionScore(_Given(logits.shape[1]), splits=1)
+        metric.update(torch.tensor(logits))
+        return metric.compute()[0].item()

@@ -1,0 +1,69 @@
+"""Sheets that hide what was asked for and which side is finished, and the scoring of labels made from them."""
+
+import csv
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sketsa_models.description.schema import Attributes
+from sketsa_models.errors import InvalidArgument
+from sketsa_models.evaluation.report import contact_sheet
+from sketsa_models.evaluation.text_to_sketch.subjects import AGE_GROUPS
+from sketsa_models.face_space.drawable import hidden
+
+JUDGED = ("sex", "appearance", "age", "hair_length", "hair_texture", "facial_hair", "eyewear", "headwear")
+# Nobody gets these without asking for them.
+EXTRAS = ("facial_hair", "eyewear", "headwear", "marks")
+COLUMNS = ("number", *JUDGED, "marks", "fault", "better")
+_FACES_A_SHEET, _PAIRS_A_SHEET = 20, 8
+_FACE, _ZOOM = np.s_[64:240, 52:204], 1.5
+
+Label = Mapping[str, str]
+
+
+def write_sheets(
+    folder: Path, sketches: Sequence[np.ndarray], drafts: Sequence[np.ndarray], finished_is_left: np.ndarray
+) -> None:
+    """Numbered faces, then the first of them beside their drafts, and an empty table to label them in."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for first in range(0, len(sketches), _FACES_A_SHEET):
+        faces = sketches[first : first + _FACES_A_SHEET]
+        contact_sheet(faces, 5, range(first, first + len(faces))).save(folder / f"faces-{first:03}.png")
+    pairs = [
+        cv2.resize(np.hstack([side[_FACE] for side in pair[:: 1 if left else -1]]), None, fx=_ZOOM, fy=_ZOOM)
+        for *pair, left in zip(sketches, drafts, finished_is_left, strict=False)
+    ]
+    for first in range(0, len(pairs), _PAIRS_A_SHEET):
+        shown = [np.pad(pair, 14, constant_values=255) for pair in pairs[first : first + _PAIRS_A_SHEET]]
+        contact_sheet(shown, 2, range(first, first + len(shown))).save(folder / f"pairs-{first:03}.png")
+    (folder / "labels.csv").write_text("\n".join([",".join(COLUMNS), *map(str, range(len(sketches)))]) + "\n")
+
+
+def read_labels(path: Path, count: int) -> list[Label]:
+    with path.open(encoding="utf-8-sig", newline="") as table:
+        labels = list(reader := csv.DictReader(table, restval=""))
+    if reader.fieldnames != list(COLUMNS) or [row["number"] for row in labels] != [str(n) for n in range(count)]:
+        raise InvalidArgument(f"{path} must have the columns {', '.join(COLUMNS)}, and rows 0 to {count - 1} in order.")
+    return list(labels)
+
+
+def agreements(stated: Attributes, label: Label) -> dict[str, bool]:
+    """For each judged attribute that was stated and is not covered up, whether the label has it."""
+    age = next(name for name, span in AGE_GROUPS.items() if list(span) == stated["age"])
+    asked, covered = stated | {"age": age}, hidden(stated, stated)
+    return {name: label[name] == asked[name] for name in JUDGED if name in asked and name not in covered}
+
+
+def unasked(stated: Attributes, label: Label) -> bool:
+    return any(label[name] not in ("", "none") and name not in stated for name in EXTRAS)
+
+
+def preferences(labels: Sequence[Label], finished_is_left: np.ndarray) -> Counter[str]:
+    """How often the finisher, the draft or neither was picked. A pick is left, right or same."""
+    return Counter(
+        "neither" if pick not in ("left", "right") else "finisher" if (pick == "left") == left else "draft"
+        for pick, left in zip((label["better"] for label in labels), finished_is_left, strict=False)
+    )

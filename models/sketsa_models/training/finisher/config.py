@@ -1,0 +1,31 @@
+"""The [finisher] section of a training configuration. The defaults made the shipped finisher."""
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from sketsa_models.networks.df_gan import PAPER_DISCRIMINATOR_WIDTHS, PAPER_GENERATOR_WIDTHS
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class PaperFormConfig(_Section):
+    """The baseline: no draft, and as much CPU time as the finisher took."""
+
+    widths: tuple[PositiveInt, ...] = Field(PAPER_GENERATOR_WIDTHS, min_length=7, max_length=7)
+    discriminator_widths: tuple[PositiveInt, ...] = Field(PAPER_DISCRIMINATOR_WIDTHS, min_length=7, max_length=7)
+    batch: int = Field(2, ge=2)
+    checkpoint_every: PositiveInt = 10
+
+
+class FinisherConfig(_Section):
+    widths: tuple[PositiveInt, ...] = Field((48, 32, 16, 16), min_length=2, max_length=6)
+    discriminator_widths: tuple[PositiveInt, ...] = Field((8, 16, 24, 32, 32), min_length=2, max_length=6)
+    pairs: int = Field(1200, ge=2)
+    batch: int = Field(4, ge=2)
+    restoration_steps: PositiveInt = 3000
+    adversarial_steps: NonNegativeInt = 500
+    learning_rate: PositiveFloat = 0.008
+    adversarial_weight: PositiveFloat = 0.5
+    checkpoint_every: PositiveInt = 100
+    paper_form: PaperFormConfig | None = None

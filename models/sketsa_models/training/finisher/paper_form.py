@@ -1,0 +1,67 @@
+"""The baseline: DF-GAN as the paper trains it, from noise and a description, with no draft and no restoration."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sketsa_models.description.schema import Attributes
+from sketsa_models.errors import TrainingFailed
+from sketsa_models.imaging.frame import SIZE
+from sketsa_models.imaging.pencil import pencil
+from sketsa_models.imaging.shapes import to_bytes
+from sketsa_models.networks.df_gan import PAPER_CONDITION, PAPER_NOISE, Discriminator, Generator
+from sketsa_models.training.faces import Face
+from sketsa_models.training.finisher import adversary
+from sketsa_models.training.finisher.config import PaperFormConfig
+from sketsa_models.training.finisher.descriptions import condition, describe
+from sketsa_models.training.finisher.progress import Progress
+
+
+def train_paper_form(config: PaperFormConfig, seed: int, folder: Path, faces: Sequence[Face], seconds: float) -> None:
+    """Trains until it has had `seconds` of CPU time in all."""
+    if len(faces) < config.batch:
+        raise TrainingFailed(f"The paper's form needs at least {config.batch} faces to learn from.")
+    torch.manual_seed(seed)
+    generator = Generator(PAPER_NOISE, PAPER_CONDITION, config.widths)
+    discriminator = Discriminator(PAPER_CONDITION, config.discriminator_widths, (SIZE, SIZE))
+    for network in (generator, discriminator):
+        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    adam = torch.optim.Adam(generator.parameters(), adversary.PAPER_GENERATOR_RATE, adversary.PAPER_BETAS)
+    judge_adam = torch.optim.Adam(discriminator.parameters(), adversary.PAPER_DISCRIMINATOR_RATE, adversary.PAPER_BETAS)
+    conditions = np.stack([condition(stated) for stated in describe(faces, faces)])
+    parts = {"generator": generator, "discriminator": discriminator, "adam": adam, "judge_adam": judge_adam}
+    progress = Progress(folder, parts, config.checkpoint_every)
+    while progress.seconds < seconds:
+        rng = np.random.default_rng([seed, progress.step])
+        chosen = rng.choice(len(faces), config.batch, replace=False)
+        real = torch.tensor(np.stack([in_pencil(faces[number]) for number in chosen]))[:, None] / 127.5 - 1
+        stated = torch.tensor(conditions[chosen])
+        generated = generator(_noise(config.batch, rng), stated)
+        progress.descend(adversary.discriminator_terms(discriminator, real, generated, stated), judge_adam)
+        progress.descend({"adversarial": adversary.generator_term(discriminator, generated, stated)}, adam)
+        progress.advance()
+    progress.save()
+
+
+def in_pencil(face: Face) -> np.ndarray:
+    return pencil(face.photo(), to_bytes(face.matte()))
+
+
+def load_paper_form(state: dict[str, torch.Tensor]) -> Generator:
+    """From a checkpoint's generator, whose kernels give its widths."""
+    kernels = [kernel for name, kernel in state.items() if name.endswith("first.conv.weight")]
+    generator = Generator(PAPER_NOISE, PAPER_CONDITION, [kernels[0].shape[1], *(len(kernel) for kernel in kernels)])
+    generator.load_state_dict(state)
+    return generator.eval()
+
+
+@torch.no_grad()
+def draw_paper_form(generator: Generator, stated: Attributes, seed: int) -> np.ndarray:
+    sketch = generator(_noise(1, np.random.default_rng(seed)), torch.tensor(condition(stated))[None])
+    return to_bytes(sketch[0, 0].numpy() / 2 + 0.5)
+
+
+def _noise(count: int, rng: np.random.Generator) -> torch.Tensor:
+    return torch.tensor(rng.standard_normal((count, PAPER_NOISE), np.float32))

@@ -1,0 +1,66 @@
+"""`sketsa evaluate`."""
+
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sketsa_models.errors import InvalidArgument
+
+app = typer.Typer(help="Measure the release that SKETSA_RELEASE names, or the shipped one.", no_args_is_help=True)
+
+Out = Annotated[Path, typer.Option(help="The report's folder.")]
+JudgeEnvironment = Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")]
+
+
+@app.command()
+def text_to_sketch(
+    faces: Annotated[Path, typer.Option(help="The labelled portraits that the release was trained from.")],
+    out: Out,
+    judge: JudgeEnvironment = Path(".judge"),
+    run: Annotated[Path | None, typer.Option(help="Its training run, for the paper's form and loss curves.")] = None,
+    labels: Annotated[Path, typer.Option(help="A folder of labels made from blind sheets.")] = Path("docs/labels"),
+    seed: Annotated[int, typer.Option(min=0, help="Decides the descriptions and their faces.")] = 2027,
+) -> None:
+    """Write an HTML report of the goals and the paper's metrics."""
+    _need_extra()
+    from sketsa.chain import Chain
+    from sketsa_models.evaluation.judge.client import Judge
+    from sketsa_models.evaluation.report import Report
+    from sketsa_models.evaluation.text_to_sketch.job import Evaluation
+
+    chain = Chain()
+    evaluation = Evaluation(chain.release, chain.compose, Judge(judge, out / "judged"), faces, seed, labels, run)
+    report = Report(out, "Text to sketch")
+    for row in evaluation.fill(report):
+        print(f"{row['met']!s:4} {row['what']}: {row['measured']}")
+    print(f"Wrote {report.write()}")
+
+
+@app.command()
+def pencil(
+    photos: Annotated[Path, typer.Option(help="A folder of photos.")],
+    sketches: Annotated[Path, typer.Option(help="Artists' sketches of them, in the same order by name.")],
+    out: Out,
+    judge: JudgeEnvironment = Path(".judge"),
+) -> None:
+    """Score the default pencil, and Inverse GCT at each gamma, against artists' sketches."""
+    _need_extra()
+    from sketsa.runtimes.onnx_runtime import OnnxRuntime
+    from sketsa.settings import load_settings
+    from sketsa_models.evaluation.judge.client import Judge
+    from sketsa_models.evaluation.report import Report
+    from sketsa_models.evaluation.text_to_sketch.pencil_styles import report_pencil_styles
+    from sketsa_models.registry.release import Release
+
+    settings, judged = load_settings(), Judge(judge, out / "judged")
+    framer = partial(OnnxRuntime(Release(settings.release), settings.threads).run, "framer")
+    report_pencil_styles(report := Report(out, "Pencil styles"), judged, framer, photos, sketches)
+    print(f"Wrote {report.write()}")
+
+
+def _need_extra() -> None:
+    if not all(map(find_spec, ("torch", "torchmetrics", "matplotlib"))):
+        raise InvalidArgument('Evaluation needs the evaluate extra: pip install ".[evaluate]".')
