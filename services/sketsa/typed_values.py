@@ -5,7 +5,7 @@ from typing import Any
 
 def typed_value(name: str, text: str) -> Any:
     """Gives the text the shape that the schema takes; the schema checks it."""
-    if name.lower() == "age" and all(year.strip().isdecimal() for year in text.split("-")) and len(text) < 12:
+    if name.lower() == "age" and all(year.strip().isdecimal() for year in text.split("-", 1)) and len(text) < 12:
         years = [int(year) for year in text.split("-")]
         return years[0] if len(years) == 1 else years
     if name.lower() == "marks":

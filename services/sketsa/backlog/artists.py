@@ -1,7 +1,6 @@
 """Draws one case, or in a dry run does all but draw it. Both are called from several threads at once."""
 
 from collections.abc import Callable
-from typing import Any
 
 from sketsa import orders
 from sketsa.backlog.cases import Case, Outcome
@@ -20,11 +19,10 @@ def local_chain() -> Chain:
     return Chain(settings.model_copy(update={"threads": settings.threads or 1}))
 
 
-def draw_with(maker: Any, case: Case, brief: Brief) -> list[Composite]:
-    """`maker` is a Chain or a Client."""
+def draw_here(chain: Chain, _: Case, brief: Brief) -> list[Composite]:
     if brief.sketch:
-        return [maker.render(brief.sketch, **brief.render_arguments())]
-    return maker.compose(brief.description or {}, **brief.compose_arguments())
+        return [chain.render(brief.sketch, **brief.render_arguments())]
+    return chain.compose(brief.description or {}, **brief.compose_arguments())
 
 
 def draw_and_save(draw: Draw, output: Output, case: Case) -> Outcome:

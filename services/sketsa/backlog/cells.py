@@ -16,8 +16,8 @@ from sketsa_models.description.schema import Attributes
 from sketsa_models.errors import InvalidArgument, NothingToDraw, UnknownValue
 from sketsa_models.face_space.recipe import COLOR_ATTRIBUTES
 
-# Spreadsheets and data frames write 3 as 3.0, or as 3,00.
-_WHOLE_NUMBER = re.compile(r"\+?(\d{1,30})(?:[.,]00?)?")
+# Spreadsheets and data frames write 1234 as 1234.0, 1,234 or 1.234,00.
+_WHOLE_NUMBER = re.compile(r"\+?(\d{1,30}|[1-9]\d{0,2}(?:[.,\s]\d{3}){1,9})(?:[.,]00?)?")
 _YES_OR_NO = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
 
 
@@ -107,5 +107,5 @@ def _typed(name: str, cell: str) -> object:
 
 def _whole_number(fields: Mapping[str, str], name: str, default: int) -> int:
     if whole := _WHOLE_NUMBER.fullmatch(fields.get(name, str(default))):
-        return int(whole[1])
+        return int("".join(filter(str.isdecimal, whole[1])))
     raise InvalidArgument(f"{name} must be a whole number in plain digits, not {fields[name]!r:.60}.")

@@ -14,6 +14,7 @@ from sketsa_models.errors import InvalidArgument, InvalidBacklog
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 PARTS: tuple[str, ...] = tuple(_TABLES["parts"])
 NO_ANSWER = frozenset(_TABLES["no_answer"])
+TOTALS = frozenset(_TABLES["totals"])
 OTHER_NAMES: dict[str, list[str]] = _TABLES["fields"] | _TABLES["attributes"]
 FIELDS = (*_TABLES["fields"], *schema.NAMES, *PARTS)
 DRAWN_FROM = frozenset(("description", "sketch", *schema.NAMES, *PARTS))
@@ -26,7 +27,8 @@ def plain(heading: str) -> str:
 
 
 def _letters(heading: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
+    # The slash counts: "LP" is the police report, and "L/P" the sex.
+    return re.sub(r"[^\w/]|_", "", unicodedata.normalize("NFKC", heading).casefold()) or heading.strip()
 
 
 _FIELD_NAMED = {plain(name): field for field in FIELDS for name in (field, *OTHER_NAMES.get(field, ()))}

@@ -1,7 +1,6 @@
 """What the clerk reads on the screen."""
 
 import sys
-from collections.abc import Iterable
 from itertools import islice
 
 from sketsa.backlog.cases import Case
@@ -32,8 +31,8 @@ def show_survey(survey: Survey) -> None:
         say(f"Skipped {skipped}")
 
 
-def show_plan(cases: Iterable[Case]) -> None:
-    for case in cases:
+def show_plan(ledger: Ledger) -> None:
+    for case in ledger:
         outcome, fields = case.outcome, case.fields
         if outcome.status == "ready":
             what = f"the sketch {case.row.fields['sketch']}" if "sketch" in fields else _faces(case)
@@ -47,14 +46,20 @@ def show_plan(cases: Iterable[Case]) -> None:
             say(f"  Not understood: {'; '.join(outcome.not_understood)}")
         for note in case.notes + outcome.notes:
             say(f"  {note}")
+    counts = ledger.counts
+    say(f"Dry run: {counts['ready']:,} to draw, {counts['failed']:,} would fail, {counts['done']:,} done already.")
 
 
-def show_failures(ledger: Ledger) -> None:
-    failed = ledger.counts["failed"]
+def show_totals(ledger: Ledger, done_earlier: int) -> None:
+    done, failed, waiting = ledger.counts["done"], ledger.counts["failed"], ledger.counts["waiting"]
     for case in islice((case for case in ledger if case.outcome.status == "failed"), min(failed, _FAILURES_SHOWN)):
         say(f"{case.row.place}, case {case.row.case_id[:60] or '(none)'}: {case.outcome.reason}")
     if failed > _FAILURES_SHOWN:
         say(f"{failed - _FAILURES_SHOWN:,} more failures are in the results.")
+    rest = f", {waiting:,} waiting" if waiting else ""
+    say(f"{done:,} done ({done - done_earlier:,} in this run), {failed:,} failed{rest}.")
+    if left := ledger.folders_of_no_row():
+        say(f"Kept, but not in these results: {left:,} case folders of rows that are gone or have changed.")
 
 
 def _faces(case: Case) -> str:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from sketsa.backlog import console
-from sketsa.backlog.artists import draw_and_save, draw_with, local_chain, rehearse
+from sketsa.backlog.artists import Draw, draw_and_save, draw_here, local_chain, rehearse
 from sketsa.backlog.cases import case_of
 from sketsa.backlog.columns import ColumnNames
 from sketsa.backlog.gallery.pages import write_gallery
@@ -23,7 +24,7 @@ from sketsa.backlog.reports import table, write_csv, write_xlsx
 from sketsa.backlog.rows import printable
 from sketsa.backlog.sketch_folder import SketchFolder
 from sketsa.backlog.workers import stop_on_signal, work_through
-from sketsa_models.errors import InvalidArgument, OutputNotWritable, SketsaError
+from sketsa_models.errors import InvalidArgument, OutputNotWritable
 
 
 class Exit(IntEnum):
@@ -43,6 +44,9 @@ class Backlog:
     # Fields for the rows that lack them.
     defaults: Mapping[str, str] = field(default_factory=dict)
     workers: int | None = None
+    server: str | None = None
+    # How many seconds the server may be away before the run stops.
+    patience: float = 0
 
     @property
     def name(self) -> str:
@@ -55,56 +59,59 @@ def run(backlog: Backlog, out: Path) -> Exit:
     if backlog.source.resolve() in (out.resolve(), (out / RESULTS_CSV).resolve(), (out / RESULTS_XLSX).resolve()):
         raise InvalidArgument("The run would write over its own input. Choose another folder for --out.")
     output.check()
-    draw = partial(draw_with, local_chain())
-    with _ledger(backlog) as ledger:
+    stop = Event()
+    draw, workers = _artist(backlog, out, stop)
+    with _temporary_space(), closing(Ledger(backlog.name)) as ledger:
         survey = _read(backlog, ledger)
-        with output.opened(), stop_on_signal() as stop:
-            ledger.match(output.earlier_cases())
-            earlier = ledger.counts["done"]
-            cause = work_through(ledger, partial(draw_and_save, draw, output), backlog.workers or _cores(), stop)
-            unwritten = _write_reports(output, ledger, survey)
-        counts = ledger.counts
-        console.show_failures(ledger)
-        console.say(
-            f"{counts['done']:,} done ({counts['done'] - earlier:,} in this run), {counts['failed']:,} failed"
-            + (f", {counts['waiting']:,} waiting." if counts["waiting"] else ".")
-        )
-        if left := ledger.folders_of_no_row():
-            console.say(f"Kept, but not in these results: {left:,} case folders of rows that are gone or now fail.")
-        if not unwritten:
-            console.say(f"Open {out / GALLERY}")
-        return _ending(ledger, cause or unwritten)
+        with output.opened(), stop_on_signal(stop):
+            try:
+                with _temporary_space():
+                    return _draw_all(ledger, survey, output, draw, backlog.workers or workers, stop)
+            except OutputNotWritable as error:
+                return _ending(ledger, error)
 
 
 def dry_run(backlog: Backlog, out: Path | None) -> Exit:
     chain = local_chain()
-    with _ledger(backlog) as ledger:
+    with _temporary_space(), closing(Ledger(backlog.name)) as ledger:
         _read(backlog, ledger)
         if out is not None:
             (output := Output(out, backlog.name)).check()
             ledger.match(output.earlier_cases())
-        with stop_on_signal() as stop:
+        with stop_on_signal(stop := Event()):
             if cause := work_through(ledger, partial(rehearse, chain), backlog.workers or _cores(), stop):
                 raise cause
         if stop.is_set():
             return Exit.INTERRUPTED
         console.show_plan(ledger)
-        counts = ledger.counts
-        console.say(
-            f"Dry run: {counts['ready']:,} to draw, {counts['failed']:,} would fail, {counts['done']:,} done already."
-        )
         return _ending(ledger, None)
 
 
+def _artist(backlog: Backlog, out: Path, stop: Event) -> tuple[Draw, int]:
+    """What draws, and how many cases keep it busy."""
+    if backlog.server is None:
+        return partial(draw_here, local_chain()), _cores()
+    from sketsa.backlog.server import CASES_IN_HAND, Server
+
+    return Server(backlog.server, out, backlog.patience, stop).draw, CASES_IN_HAND
+
+
+def _draw_all(ledger: Ledger, survey: Survey, output: Output, draw: Draw, workers: int, stop: Event) -> Exit:
+    ledger.match(output.earlier_cases())
+    earlier = ledger.counts["done"]
+    cause = work_through(ledger, partial(draw_and_save, draw, output), workers, stop)
+    console.show_totals(ledger, earlier)
+    _write_reports(output, ledger, survey)
+    console.say(f"Open {output.folder / GALLERY}")
+    return _ending(ledger, cause)
+
+
 @contextmanager
-def _ledger(backlog: Backlog) -> Iterator[Ledger]:
+def _temporary_space() -> Iterator[None]:
     try:
-        with closing(Ledger(backlog.name)) as ledger:
-            yield ledger
+        yield
     except sqlite3.OperationalError as error:
-        raise OutputNotWritable(
-            f"Cannot write to the temporary folder: {error}. Free some space, or set TMPDIR."
-        ) from error
+        raise OutputNotWritable(f"Cannot write to the temporary folder (TMPDIR): {error}.") from error
 
 
 def _read(backlog: Backlog, ledger: Ledger) -> Survey:
@@ -124,18 +131,14 @@ def _read(backlog: Backlog, ledger: Ledger) -> Survey:
     return survey
 
 
-def _write_reports(output: Output, ledger: Ledger, survey: Survey) -> SketsaError | None:
+def _write_reports(output: Output, ledger: Ledger, survey: Survey) -> None:
     headings = [heading for heading, field in survey.headings.items() if field != "case_id"]
-    try:
-        with output.report(RESULTS_CSV) as path:
-            write_csv(path, table(ledger, headings))
-        write_gallery(output, ledger)
-        # Last, since it is the one that the clerk may have open, and Windows then refuses.
-        with output.report(RESULTS_XLSX) as path:
-            write_xlsx(path, table(ledger, headings))
-    except OutputNotWritable as error:
-        return error
-    return None
+    with output.report(RESULTS_CSV) as path:
+        write_csv(path, table(ledger, headings))
+    write_gallery(output, ledger)
+    # Last, since it is the one that the clerk may have open, and Windows then refuses.
+    with output.report(RESULTS_XLSX) as path:
+        write_xlsx(path, table(ledger, headings))
 
 
 def _ending(ledger: Ledger, cause: BaseException | None) -> Exit:

@@ -62,9 +62,8 @@ def _alone(handle: Callable[[Case], Outcome], case: Case, stop: threading.Event)
 
 
 @contextmanager
-def stop_on_signal() -> Iterator[threading.Event]:
+def stop_on_signal(stop: threading.Event) -> Iterator[None]:
     """The first Ctrl-C lets the cases in hand finish. The second ends the process at once, which is safe too."""
-    stop = threading.Event()
 
     def ask(number: int, _: object) -> None:
         stop.set()
@@ -72,7 +71,7 @@ def stop_on_signal() -> Iterator[threading.Event]:
 
     before = {number: signal.signal(number, ask) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        yield stop
+        yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sketsa.cli.drawing import Language
+from sketsa.cli.maker import Server
 from sketsa_models.description.schema import choice
 from sketsa_models.errors import InvalidArgument
 
@@ -29,8 +30,13 @@ def backlog(
     skin: Annotated[str | None, typer.Option(help="The skin tone for rows that state none.")] = None,
     language: Language = None,
     workers: Annotated[
-        int | None, typer.Option(min=1, max=512, help="Cases in hand at once.", show_default="one a core")
+        int | None,
+        typer.Option(min=1, max=100, help="Cases in hand at once.", show_default="one a core; 32 on a server"),
     ] = None,
+    server: Server = None,
+    wait_for_server: Annotated[
+        int, typer.Option(min=0, metavar="SECONDS", help="How long the server may be away before the run stops.")
+    ] = 120,
 ) -> None:
     """Draw every case of a spreadsheet, or every drawing in a folder.
 
@@ -47,7 +53,7 @@ def backlog(
         "language": language,
     }
     defaults = {name: str(value) for name, value in given.items() if value}
-    job = run.Backlog(source, maps or (), sketches, defaults, workers)
+    job = run.Backlog(source, maps or (), sketches, defaults, workers, server, wait_for_server)
     if dry_run:
         raise typer.Exit(run.dry_run(job, out))
     if out is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from sketsa.backlog.columns import TOTALS, plain
 from sketsa.backlog.inputs.csv_file import csv_rows
 from sketsa.backlog.inputs.drawings import drawing_rows
 from sketsa.backlog.inputs.json_lines import json_rows
@@ -21,18 +22,24 @@ _READERS = {
 
 
 def read_rows(source: Path, survey: Survey) -> Iterator[Row]:
-    total = 0
+    cases, totals, first_total = 0, 0, ""
     try:
-        for total, row in enumerate(_rows(source, survey), start=1):
-            if total > MAX_ROWS:
+        for row in _rows(source, survey):
+            # Its sum of ages would otherwise be drawn as a suspect.
+            if plain(row.case_id) in TOTALS and row.fields.keys().isdisjoint(("description", "sketch")):
+                totals, first_total = totals + 1, first_total or row.place.lower()
+                continue
+            if (cases := cases + 1) > MAX_ROWS:
                 raise BacklogTooLarge(f"The input has over {MAX_ROWS:,} rows. Split it.")
             for heading in row.cells:
                 survey.headings.setdefault(heading, None)
             yield row
     except OSError as error:
         raise InvalidBacklog(f"Cannot read {source}: {error.strerror}.") from error
+    if totals:
+        survey.skipped.append(f"rows of totals: {totals:,}, such as {first_total}")
     survey.names.check_all_were_seen()
-    if not total:
+    if not cases:
         raise InvalidBacklog(f"{source} holds no {'drawings' if source.is_dir() else 'rows below its header'}.")
 
 

@@ -3,21 +3,16 @@
 import io
 from pathlib import Path
 
-import charset_normalizer
-
-from sketsa_models.errors import InvalidBacklog
-
-# What Excel and Notepad write in English and Indonesian.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+from bs4.dammit import UnicodeDammit
 
 
 def encoding_of(path: Path) -> str:
-    # The threshold lets any text through: a file of case numbers looks like noise to the library.
-    match = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
-        raise InvalidBacklog(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
-    return match.encoding
+    """A byte-order mark decides; then UTF-8 if it fits; then what Excel's plain "CSV" is in English and Indonesian."""
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).original_encoding or "utf-8"
 
 
 def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
-    return path.open(encoding="utf-8-sig" if encoding == "utf_8" else encoding, newline="")
+    file = path.open(encoding=encoding, errors="replace", newline="")
+    if file.read(1) != "\ufeff":
+        file.seek(0)
+    return file

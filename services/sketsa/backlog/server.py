@@ -1,0 +1,61 @@
+"""Has the services draw a case, behind interactive work, and outlasts their restart."""
+
+import hashlib
+import os
+import time
+from pathlib import Path
+from threading import Event
+
+from sketsa.backlog.cases import Case
+from sketsa.backlog.cells import Brief
+from sketsa.backlog.workers import Stopped
+from sketsa.client import Client
+from sketsa.gateway.contract import Job
+from sketsa.results import Composite
+from sketsa_models.errors import Forbidden, JobNotFound, TryLater, Unauthenticated, Unavailable
+
+# Enough to fill the stages' batches, and to keep a cluster's workers busy.
+CASES_IN_HAND = 32
+# No call waits longer, so that Ctrl-C is heard.
+_WAIT_SECONDS = 3
+
+
+class Server:
+    def __init__(self, url: str, out: Path, patience: float, stop: Event) -> None:
+        # The retries are made here, where they can be interrupted.
+        self._client = Client(url, priority="backlog", retry_seconds=0)
+        self._out, self._patience, self._stop = out.resolve(), patience, stop
+        # A wrong address or key is a run that cannot start.
+        self._client.models()
+
+    def draw(self, case: Case, brief: Brief) -> list[Composite]:
+        job: Job | None = None
+        heard = time.monotonic()
+        while job is None or not job.ended:
+            if self._stop.is_set():
+                raise Stopped
+            try:
+                job = self._submit(case, brief) if job is None else self._client.job(job.id, _WAIT_SECONDS, "raw")
+                heard = time.monotonic()
+            except JobNotFound:
+                # The server came back without it.
+                job = None
+            except (Unauthenticated, Forbidden) as refusal:
+                raise Stopped from refusal
+            except TryLater as refusal:
+                if not isinstance(refusal, Unavailable):
+                    heard = time.monotonic()
+                elif time.monotonic() - heard > self._patience:
+                    raise Stopped from refusal
+                self._stop.wait(max(refusal.retry_after, 0.5))
+        return self._client.result(job)
+
+    def _submit(self, case: Case, brief: Brief) -> Job:
+        # The same in the next run too, which then collects the job that this run left, and makes no second one.
+        key = hashlib.sha256(os.fsencode(self._out / case.folder / case.fingerprint)).hexdigest()
+        if brief.sketch:
+            return self._client.submit(
+                "render", key, wait=_WAIT_SECONDS, image=brief.sketch, **brief.render_arguments()
+            )
+        text = brief.description or None
+        return self._client.submit("compose", key, wait=_WAIT_SECONDS, text=text, **brief.compose_arguments())

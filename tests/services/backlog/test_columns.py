@@ -1,0 +1,131 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sketsa.backlog.cells import brief_of, read_cell
+from sketsa.backlog.columns import FIELDS, OTHER_NAMES, ColumnNames
+from sketsa.backlog.output import folder_name
+from sketsa_models.description import schema
+from sketsa_models.errors import InvalidArgument, InvalidBacklog, SketsaError, UnknownValue
+
+quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+NAMED = [(field, name) for field in FIELDS for name in (field, *OTHER_NAMES.get(field, ()))]
+
+
+def fields(*header, maps=()):
+    return [column.field for column in ColumnNames(maps).columns(header)]
+
+
+def test_every_attribute_has_an_indonesian_name_and_no_name_has_two_meanings():
+    assert set(schema.NAMES) <= OTHER_NAMES.keys() <= set(FIELDS)
+    assert [(field, name) for field, name in NAMED if fields(name) != [field]] == []
+
+
+@quick
+@given(st.sampled_from(NAMED), st.sampled_from([str.upper, str.title, str.lower]), st.sampled_from(" _-.\n"))
+def test_letter_case_and_punctuation_do_not_count(named, case, gap):
+    field, name = named
+    assert fields(case(re.sub("[ _]", gap, name)) + ":") == [field]
+
+
+def test_a_running_number_is_the_case_number_only_when_nothing_else_is():
+    assert fields("No", "No. LP", "Keterangan", "Ciri-ciri") == [None, "case_id", None, "description"]
+    assert fields("No", "ID", "Keterangan", "Usia (tahun)") == [None, "case_id", "description", "age"]
+    assert fields("No", "Usia (korban)", "Usia") == ["case_id", None, "age"]
+
+
+def test_two_columns_for_one_field_are_refused_until_one_is_chosen():
+    with pytest.raises(InvalidBacklog, match=r"'Umur' and 'Age'.*--map"):
+        fields("Umur", "Age")
+    assert fields("Umur", "Age", maps=["age=AGE"]) == [None, "age"]
+    assert fields("Umur", "Age", maps=["ignore=age"]) == ["age", None]
+
+
+def test_map_takes_either_order_and_only_known_fields():
+    assert fields("Register", "Kata saksi", maps=["case_id=register", "Kata Saksi=description"]) == [
+        "case_id",
+        "description",
+    ]
+    with pytest.raises(InvalidArgument, match="FIELD=HEADING"):
+        ColumnNames(["height=Tinggi"])
+
+
+def test_every_value_of_the_schema_is_a_cell():
+    for name, values in schema.CHOICES.items():
+        assert [read_cell(name, value.replace("_", " ").title()) for value in values] == [
+            ({name: v}, []) for v in values
+        ]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "value"),
+    [
+        ("sex", "L", "male"),
+        ("sex", "P", "female"),
+        ("age", "35.0", [35, 35]),
+        ("age", "30-an", [30, 39]),
+        ("age", "[30, 34]", [30, 34]),
+        ("skin", "Sawo matang", "tan"),
+        ("skin", "#B07D5B", "#b07d5b"),
+        ("skin", "Tidak tahu", None),
+        ("eye_color", "blue or green", ["blue", "green"]),
+        ("eyewear", "TRUE", "glasses"),
+        ("eyewear", "tidak", "none"),
+        ("facial_hair_amount", "tipis", "thin"),
+        ("marks", "tato di leher", [{"kind": "tattoo", "place": "neck", "side": None}]),
+    ],
+)
+def test_cells_are_read_in_a_clerks_words(name, cell, value):
+    assert read_cell(name, cell) == ({} if value is None else {name: value}, [])
+
+
+@pytest.mark.parametrize(("name", "cell"), [("skin", "purple"), ("age", "200"), ("age", "2026-03-04"), ("sex", "x")])
+def test_a_cell_that_means_nothing_is_refused_with_its_column_and_value(name, cell):
+    with pytest.raises(UnknownValue, match=rf"{name}.*{cell}"):
+        read_cell(name, cell)
+
+
+def test_words_left_over_in_a_cell_are_reported():
+    assert brief_of({"hair_color": "black zorble", "marks": "limps"}).not_understood == ["zorble", "limps"]
+
+
+def test_a_column_wins_over_what_another_cell_lets_slip():
+    brief = brief_of({"hair_color": "hitam pendek", "hair_length": "long"})
+    assert brief.attributes == {"hair_color": "black", "hair_length": "long"}
+
+
+def test_the_default_skin_never_replaces_a_stated_one():
+    assert brief_of({"description": "a man", "default_skin": "tan"}).attributes == {"skin": "tan"}
+    assert brief_of({"description": "a man with dark skin", "default_skin": "tan"}).attributes == {}
+
+
+@pytest.mark.parametrize("cell", ["1234", "1234.0", "1,234", "1.234,00", "1 234"])
+def test_whole_numbers_in_any_spelling(cell):
+    assert brief_of({"sex": "male", "seed": cell}).seed == 1234
+
+
+@pytest.mark.parametrize("cell", ["1.5", "-1", "1.23E+17", "many"])
+def test_other_numbers_are_refused(cell):
+    with pytest.raises(InvalidArgument, match="seed"):
+        brief_of({"sex": "male", "seed": cell})
+
+
+@quick
+@given(st.sampled_from(schema.NAMES), st.text(min_size=1, max_size=20) | st.text('[]{}",:1-a', min_size=1))
+def test_any_cell_gives_valid_attributes_or_a_refusal(name, cell):
+    try:
+        attributes, _ = read_cell(name, cell)
+    except SketsaError:
+        return
+    assert schema.validate(attributes) == attributes
+
+
+@quick
+@given(st.text(max_size=200) | st.sampled_from(["..", "CON", "nul", "../x", "C:\\x", "／etc", "-rf", "𠀀" * 200]))
+def test_any_case_number_gives_one_harmless_name(case_id):
+    name = folder_name(case_id)
+    assert all(word.isalnum() for word in name.split("-"))
+    assert len(name.encode()) <= 240
+    assert name.upper() not in ("CON", "NUL")

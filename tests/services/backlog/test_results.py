@@ -1,0 +1,179 @@
+import json
+import re
+
+import numpy as np
+import openpyxl
+import pytest
+from PIL import Image
+
+import sketsa
+from sketsa.backlog import artists
+from sketsa.backlog.gallery import pages
+
+
+def gallery_cards(page):
+    return json.loads(re.search(r'application/json">(.*?)</script>', page.read_text(encoding="utf-8"), re.DOTALL)[1])
+
+
+def workbook_cells(desk):
+    return list(openpyxl.load_workbook(desk.out / "results.xlsx").active.iter_rows())
+
+
+def saved_photo(desk, folder, number=1):
+    return np.asarray(Image.open(desk.out / "cases" / folder / f"photo-{number}.png"))[:256].astype(int)
+
+
+def test_each_kind_of_row_gives_what_the_single_commands_give(desk):
+    scan = desk.scan("scans/a.jpg")
+    header = ("No. LP", "Ciri-ciri", "Warna kulit", "Rambut", "Sketsa", "Seed", "Jumlah", "Status")
+    rows = [
+        ("007", "a man with a beard and a zorble", "sawo matang", "", "", 5, 2, "open"),
+        ("LP/B/12/III/2026", "", "fair", "panjang, pirang", "", "", "", ""),
+        ("S-1", "black hair", "dark", "", "scans\\A.JPG", "", "", "cold"),
+    ]
+    assert desk.run(desk.write(rows, header=header)) == 0
+    first, second, third = desk.results()
+    assert (first["case_id"], first["status"], first["not_understood"]) == ("007", "done", "zorble")
+    assert (first["input_Status"], third["input_Status"]) == ("open", "cold")
+    assert second["read"] == "skin: fair; hair_length: long; hair_color: blond"
+    listed = {desk.out / file for row in desk.results() for file in row["files"].split("; ")}
+    assert listed == set(desk.out.rglob("*.png")) and len(listed) == 9
+    composed = sketsa.compose(rows[0][1], 5, 2, attributes={"skin": "tan"})[1]
+    assert desk.result("007")["composites"][1]["recipe"] == composed.recipe
+    # ONNX Runtime may round otherwise with another number of threads.
+    assert np.abs(saved_photo(desk, "007", 2) - composed.photo).mean() < 0.1
+    assert np.abs(saved_photo(desk, "S-1") - sketsa.render(scan, "dark", "black").photo).mean() < 0.1
+    assert [[cell.value or "" for cell in row] for row in workbook_cells(desk)[1:]] == [
+        [*r.values()] for r in desk.results()
+    ]
+    assert "3 of 3, 00:00 left" in desk.said
+
+
+BAD_ROWS = {
+    "invalid_row": ("", "a man", "", "", ""),
+    "nothing_to_draw": ("B", "a red car", "", "", ""),
+    "child": ("C", "a boy, 8 years old", "", "", ""),
+    "unknown_value": ("D", "a man", "purple", "", ""),
+    "invalid_argument": ("E", "a man", "", "", "101"),
+    "image_missing": ("F", "", "", "absent.jpg", ""),
+    "path_outside_folder": ("G", "", "", "../outside.jpg", ""),
+    "unreadable_image": ("H", "", "", "cases.csv", ""),
+    "blank_page": ("I", "", "", "blank.png", ""),
+}
+
+
+@pytest.fixture
+def mixed(desk):
+    desk.scan("../outside.jpg")
+    Image.new("L", (400, 400), 255).save(desk.folder / "blank.png")
+    good = ("good", "a woman with glasses", "", "", "")
+    return desk.write([*BAD_ROWS.values(), good], header=("case_id", "description", "skin", "sketch", "count"))
+
+
+def test_a_bad_row_fails_alone_with_its_number_and_cause(desk, mixed):
+    assert desk.run(mixed) == 1
+    assert desk.column("code") == [*BAD_ROWS, ""]
+    assert desk.column("status") == ["failed"] * 9 + ["done"]
+    assert [reason.split(":")[0] for reason in desk.column("reason")[:-1]] == [f"Row {n}" for n in range(2, 11)]
+    assert "purple" in desk.column("reason")[3] and desk.folders() == ["good"]
+
+
+def test_a_dry_run_foretells_the_run_and_writes_nothing(desk, mixed):
+    assert desk.run(mixed, "--dry-run") == 1
+    foretold = desk.said
+    assert not desk.out.exists()
+    assert "Row 11, case good: would draw 1 face from seed 0, with sex: female; eyewear: glasses" in foretold
+    desk.run(mixed)
+    assert re.findall("would fail: (.*)", foretold) == [
+        reason.split(": ", 1)[1] for reason in desk.column("reason")[:-1]
+    ]
+    desk.run(mixed, "--dry-run")
+    assert "case good: done already" in desk.said
+
+
+def test_a_fault_of_sketsas_own_on_one_row_spares_the_others(desk, monkeypatch):
+    summary = artists.summary
+    monkeypatch.setattr(artists, "summary", lambda c: summary(c[: c[0].account.reading.text != "a woman"]))
+    assert desk.run(desk.write([("A", "a woman"), ("B", "a man")])) == 1
+    assert (desk.column("code"), desk.folders()) == (["internal", ""], ["B"])
+
+
+def test_like_case_numbers_have_their_own_folders_and_none_leaves_the_output(desk):
+    numbers = ["LP/1", "LP/1", "lp/1", "LP-1", "LP 1_2", "../../escape", str(desk.folder / "x"), "..", "CON"]
+    assert desk.run(desk.write([(number, f"a man aged {20 + n}") for n, number in enumerate(numbers)])) == 0
+    assert desk.column("case_id") == numbers
+    assert len({name.lower() for name in desk.folders()}) == len(numbers)
+    assert [desk.result(f.removeprefix("cases/"))["attributes"]["age"][0] for f in desk.column("folder")] == [
+        *range(20, 29)
+    ]
+    assert all(photo.parent.parent == desk.out / "cases" for photo in desk.folder.parent.rglob("*.png"))
+    assert desk.column("notes")[2].startswith("Row 2 has the same or a similar case number")
+
+
+def test_users_text_stays_text_in_every_output(desk):
+    texts = [
+        "=1+1",
+        "+62 812",
+        "-2+3",
+        "@SUM(A1)",
+        "{=1+1}",
+        "x;=1+1;",
+        "<r><t>x</r>",
+        "</script><img src=x>",
+        "\x1b[2Jx",
+    ]
+    desk.run(desk.write([(text, "", text) for text in texts], header=("case_id", "description", "=heading")))
+    guarded = ["'=1+1", "'+62 812", "'-2+3", "'@SUM(A1)", "{=1+1}", "x;'=1+1;", *texts[6:]]
+    assert desk.column("case_id") == desk.column("'=heading") == guarded
+    cells = workbook_cells(desk)
+    assert {cell.data_type for row in cells for cell in row if cell.value} == {"s"}
+    assert [row[0].value.strip() for row in cells[1:-1]] == texts[:-1]
+    assert [card["id"] for card in gallery_cards(desk.out / "index.html")] == texts
+    assert "<img src=x>" not in (desk.out / "index.html").read_text(encoding="utf-8")
+    assert "\x1b" not in desk.said
+
+
+def test_a_long_gallery_is_split_and_leaves_no_stale_part(desk, monkeypatch):
+    monkeypatch.setattr(pages, "CASES_A_FILE", 2)
+    desk.run(desk.write([(name, "") for name in "ABCDE"]))
+    parts = [gallery_cards(desk.out / name) for name in ("index.html", "index-2.html", "index-3.html")]
+    assert [[card["id"] for card in part] for part in parts] == [["A", "B"], ["C", "D"], ["E"]]
+    desk.run(desk.write([("A", "")]))
+    assert [page.name for page in desk.out.glob("*.html")] == ["index.html"]
+
+
+def test_a_folder_of_drawings_with_the_results_inside_it(desk):
+    for name in ("007.jpg", "007.JPEG", "March/a b.jpg", "._007.jpg", "Thumbs.db"):
+        desk.scan(name)
+    (desk.folder / "torn.png").write_bytes(b"\x89PNG\r\n")
+    for drawn in (3, 0):
+        assert desk.run(desk.folder, "--skin", "tan") == 1
+        assert f"3 done ({drawn} in this run), 1 failed" in desk.said and "Thumbs.db" in desk.said
+        assert desk.column("case_id") == ["007", "007", "torn", "March/a b"]
+    assert desk.result("March-a-b")["attributes"] == {"skin": "tan"}
+
+
+def test_what_cannot_start_exits_with_2_and_writes_nothing(desk):
+    unnamed = desk.write([("1", "a man")], "unnamed.csv", ("Register", "Kata"))
+    for arguments in (
+        [unnamed],
+        [desk.folder / "absent.csv"],
+        [desk.many(1), "--skin", "purple"],
+        [desk.many(1), "--count", "101"],
+    ):
+        assert desk.run(*arguments) == 2
+        assert not desk.out.exists()
+    assert desk.run(desk.many(1), out=False) == 2
+    assert desk.run(unnamed, "--map", "case_id=Register", "--map", "description=Kata") == 0
+
+
+def test_files_that_are_not_ours_are_never_written_over(desk):
+    desk.out.mkdir()
+    (desk.out / "results.csv").write_text("someone's work")
+    assert desk.run(desk.many(1)) == 2
+    assert (desk.out / "results.csv").read_text() == "someone's work"
+    (desk.out / "results.csv").unlink()
+    assert desk.run(desk.many(1)) == 0
+    assert desk.run(desk.out / "results.csv") == 2 and "its own input" in desk.said
+    (desk.out / ".sketsa-backlog/format-1").rename(desk.out / ".sketsa-backlog/format-2")
+    assert desk.run(desk.many(1)) == 2 and "another version" in desk.said
