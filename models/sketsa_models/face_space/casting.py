@@ -56,7 +56,7 @@ class Casting:
             costs[list(chosen.values())] += 8
             # A mild cost only: a steep one would drive a long grid away from the stated appearance.
             for used_part, number in self._faces_used:
-                costs[number] += 1.5 * (used_part == part)
+                costs[number] += 2.5 if used_part == part else 0.5
             chosen[part] = _cheapest(costs, rng)
         self._faces_used.update(chosen.items())
         return chosen
@@ -78,11 +78,13 @@ def _hair_cost(head: Head, person: Person, wanted: dict[str, list[str]], stated:
     cost = sum(_STATED[name] for name, words in wanted.items() if hair.get(name) not in words)
     if "hair_length" not in wanted:
         cost += _USUAL_LENGTHS[person.sex][hair["hair_length"]]
-        cost += 900 * (hair["hair_length"] == "bald" and ("hair_color" in stated or "headwear" in stated))
+        cost += 900 * (
+            hair["hair_length"] == "bald" and ("hair_color" in stated or stated.get("headwear", "none") != "none")
+        )
     if "hair_texture" not in wanted and (texture := hair.get("hair_texture")):
         coily = texture == "coily"
         cost += (
-            40 * (not coily and person.sex == "male") + 6 * (not coily)
+            40 * (not coily and person.sex == "male") + 12 * (not coily)
             if person.appearance == "african"
             else 60 * coily
         )
@@ -92,7 +94,11 @@ def _hair_cost(head: Head, person: Person, wanted: dict[str, list[str]], stated:
         cost += 30 * (hair.get("hair_style") == "tied" and "hair_length" in wanted)
     if "hairline" not in wanted:
         cost += (hair.get("hairline") == "receding") * (40 if person.sex == "female" or person.age < 40 else 1)
-        brow_matters = not stated.keys().isdisjoint({"forehead", "brow_height", "brow_thickness"})
+        brow_matters = stated.get("headwear", "none") != "none" or not stated.keys().isdisjoint(
+            {"forehead", "brow_height", "brow_thickness"}
+        )
         cost += (hair.get("hairline") == "fringe") * (200 if brow_matters else 1 + 4 * (person.age > 45))
+    # Nothing may show from under a hijab or a helmet.
+    cost += 20000 * (stated.get("headwear") in ("hijab", "helmet") and hair["hair_length"] != "bald")
     cost += 200 * ("ears" in stated and not head.ears_show)
     return cost + 9 * (head.person.sex != person.sex) + abs(head.person.age - person.age) / 20

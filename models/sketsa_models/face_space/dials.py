@@ -43,7 +43,7 @@ SETTINGS: dict[str, dict[str, dict[str, float]]] = {
     },
     "hair_color": {
         color: {"hair_lightness": lightness}
-        for color, lightness in zip(CHOICES["hair_color"], (-1.0, -0.4, 0.42, -0.05, 0.3, 0.7), strict=True)
+        for color, lightness in zip(CHOICES["hair_color"], (-1.0, -0.4, 0.38, -0.05, 0.2, 0.55), strict=True)
     },
 }
 
@@ -57,4 +57,4 @@ _OUTLINE_DIALS = ("build", "jaw", "cheek_fullness", "chin_width", "chin_length",
 
 
 def open_dials(rng: np.random.Generator) -> dict[str, float]:
-    return {name: rng.uniform(-1, 1) * (0.27 if name in _OUTLINE_DIALS else 0.42) for name in OPEN_DIALS}
+    return {name: rng.uniform(-1, 1) * (0.27 if name in _OUTLINE_DIALS else 0.48) for name in OPEN_DIALS}

@@ -73,7 +73,9 @@ def plans(
         not_drawn |= _unmatched_hair(drawn, catalog.heads[head]) | hidden(stated, drawn) | marks.not_drawn
         if "facial_hair_amount" in stated and drawn["facial_hair"] in ("none", "stubble"):
             not_drawn["facial_hair_amount"] = "it applies to a mustache, goatee or beard"
-        filled_in = _filled_in(stated, catalog.heads[head].hair | drawn) | marks.filled_in
+        filled_in = _filled_in(stated, catalog.heads[head].hair | drawn)
+        covered = hidden(filled_in, drawn)
+        filled_in = {name: value for name, value in filled_in.items() if name not in covered} | marks.filled_in
         yield Plan(
             Recipe(release=release, attributes=stated, colors=Colors.of(drawn), latent=latent), filled_in, not_drawn
         )
@@ -100,7 +102,8 @@ def _settled(stated: Attributes, dice: _Dice, population: Sequence[str]) -> Attr
     gray_haired = drawn.get("hair_color") in ("gray", "white")
     low, high = np.clip(stated.get("age", (40, 72) if gray_haired else _USUAL_AGES), YOUNGEST_DRAWN, OLDEST_DRAWN)
     drawn["age"] = int(low + dice("age").random() * (high - low + 1))
-    coloring = _FAIR_COLORING if drawn["appearance"] == "european" else _DARK_COLORING
+    may_be_fair = drawn["appearance"] == "european" and drawn.get("skin", "fair") in ("pale", "fair")
+    coloring = _FAIR_COLORING if may_be_fair else _DARK_COLORING
     if drawn["age"] > dice("graying").uniform(50, 66):
         drawn.setdefault("hair_color", "white" if drawn["age"] > 74 else "gray")
     for name, words in coloring.items():

@@ -10,7 +10,7 @@ PALETTE = {
         zip(CHOICES["hair_color"], ["#211e1e", "#523b2c", "#ad936e", "#834b32", "#8a8886", "#cbc9c5"], strict=True)
     ),
     "eye_color": dict(
-        zip(CHOICES["eye_color"], ["#1f1816", "#46291a", "#5e4c2c", "#4a5f42", "#46627f", "#62696d"], strict=True)
+        zip(CHOICES["eye_color"], ["#1f1816", "#46291a", "#5e4c2c", "#505c44", "#4e6276", "#62696d"], strict=True)
     ),
 }
 # A photo with no stated skin is painted in this tone and then made gray.

@@ -37,6 +37,7 @@ class SketchToPhoto(_Section):
 
 
 class FaceSpaceConfig(_Section):
+    unfit: str = ""
     ears: list[str] = []
     heads: dict[str, str] = {}
     max_heads: PositiveInt = 180

@@ -44,7 +44,7 @@ class Trainer:
         kernels = [name for name, p in named.items() if p.ndim == 4 and name.startswith(("downs", "bottom", "ups"))]
         self.muon = ConvMuon([named.pop(name) for name in kernels], lr=1)
         self.adam = torch.optim.Adam(named.values(), betas=(0.9, 0.99))
-        self.judge_adam = torch.optim.Adam(self.discriminator.parameters(), 1e-3, betas=(0.5, 0.99))
+        self.judge_adam = torch.optim.Adam(self.discriminator.parameters(), 5e-4, betas=(0.5, 0.99))
         folder.mkdir(parents=True, exist_ok=True)
         if (folder / "checkpoint.pt").exists():
             saved = torch.load(folder / "checkpoint.pt", weights_only=True)
@@ -110,7 +110,10 @@ class Trainer:
         (losses.verdict_loss(on_real[-1], real=True) + losses.verdict_loss(on_fake[-1], real=False)).backward()
         self.judge_adam.step()
         *features, verdict = self.discriminator(sketch, fake)
-        gaps = [F.l1_loss(ours, theirs.detach()) for ours, theirs in zip(features, on_real[:-1], strict=True)]
+        gaps = [
+            F.l1_loss(ours, theirs.detach()) / theirs.detach().abs().mean()
+            for ours, theirs in zip(features, on_real[:-1], strict=True)
+        ]
         return {
             "adversarial": phase.adversarial * losses.verdict_loss(verdict, real=True),
             "feature_matching": phase.feature_matching * torch.stack(gaps).mean(),

@@ -48,7 +48,7 @@ def build_bank(config: FaceSpaceConfig, sources: Sequence[Source], averages: Seq
     shape = mean_shape(sources)
     zones = inner_faces.Zones(shape)
     chosen_heads = _heads(config, sources, shape)
-    donors = _fair_share([source for source in sources if source.parts], config.max_faces)
+    donors = _fair_share([s for s in sources if s.parts and s.face.name not in config.unfit.split()], config.max_faces)
     warped = [inner_faces.warped(source, shape) for source in donors]
     mean = inner_faces.mean_face([w for w, s in zip(warped, donors, strict=True) if "mouth" in s.parts], shape)
     faces = [inner_faces.inner_face(*w, mean, zones, int(s["age"])) for w, s in zip(warped, donors, strict=True)]
@@ -61,7 +61,7 @@ def build_bank(config: FaceSpaceConfig, sources: Sequence[Source], averages: Seq
     hairy = {"mustache": whiskers.mustaches(shape), "beard": whiskers.beards(shape)}
     worn = {"face_cover": facewear.face_covers(), "eyewear": facewear.eyewear(), "headwear": headwear.headwear()}
     named: dict[str, Sequence[tuple[str, object]]] = {**hairy, **worn}
-    shading, marks = dial_shading(zones.iris), stamps.stamps()
+    shading, marks = dial_shading(zones.iris, _bridge(donors, faces, mean)), stamps.stamps()
 
     packed_heads = [_packed_head(head) for _, _, head in chosen_heads]
 
@@ -108,6 +108,13 @@ def _heads(
         hair = {name: word for word in words for name in _HAIR_ATTRIBUTES if word in CHOICES[name]}
         made.append((source, hair, heads.make_head(source, shape, hair, spare_ears)))
     return made if listed else sorted(made, key=lambda entry: entry[2].flaw)[: config.max_heads]
+
+
+def _bridge(donors: Sequence[Source], faces: Sequence[np.ndarray], mean: np.ndarray) -> np.ndarray:
+    """How faces labelled with a high nose bridge differ from those with a flat one, for one step."""
+    height = np.array([CHOICES["nose_bridge"].index(source["nose_bridge"]) for source in donors], float)
+    height -= height.mean()
+    return np.tensordot(height, np.stack(faces[: len(donors)]) - mean, 1) / (height @ height + 1)
 
 
 def _fair_share(sources: Sequence[Source], limit: int) -> list[Source]:

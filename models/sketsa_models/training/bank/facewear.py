@@ -7,7 +7,7 @@ from sketsa_models.training.bank.layers import SIDE, Layer, line, symmetric
 
 # Half width, half height, squareness and the rim's half thickness.
 _FRAMES = [(23, 14, 4.0, 1.5), (22, 17, 2.4, 1.0), (23, 12.5, 3.2, 0.9)]
-_DARK_FRAMES = [(25, 17, 3.4, 1.7), (24.5, 18.5, 2.6, 1.2)]
+_DARK_FRAMES = [(23.5, 14, 3.4, 1.4), (23.5, 15.5, 2.6, 1.1)]
 
 
 def _spectacles(width: float, height: float, squareness: float, rim: float, dark: bool) -> Layer:
@@ -22,7 +22,8 @@ def _spectacles(width: float, height: float, squareness: float, rim: float, dark
     layer.wash(0.2 * blur(np.roll(frame, 3, axis=0), 1.6), -1.5)
     if dark:
         glint = line((X - 128) % 67 - 22 + 0.6 * down, 3.5)
-        layer.paint(lens, -2.3 + 0.025 * down + 0.55 * glint)
+        layer.wash(0.72 * lens, -1.9 + 0.025 * down + 0.5 * glint)
+        layer.solid = lens
     else:
         layer.wash(0.07 * lens, 0.2)
     layer.paint(frame, -2.4 if dark else -1.9)

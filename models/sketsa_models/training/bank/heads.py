@@ -12,7 +12,7 @@ from sketsa_models.training.bank.layers import PAPER, SIDE, edge
 from sketsa_models.training.bank.mean_shape import MeanShape
 from sketsa_models.training.bank.sources import Source, log_gray
 
-_NECK_HALF_WIDTH = {"male": 45, "female": 38}
+_NECK_HALF_WIDTH = 42
 _STROKE_LENGTH = {"coily": 1, "curly": 3, "wavy": 6}
 
 
@@ -67,7 +67,7 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
     if ears_show:
         hair *= 1 - ramp(Y, 120, 130) * ramp(shape.face_depth, 0, -3)
     head = _tidy(np.maximum(shape.face, np.minimum(scalp + hair, 1) * ramp(matte, 0.3, 0.9)), 1.8)
-    body, shirt, body_gray = _body(source["sex"], shape)
+    body, shirt, body_gray = _body(shape)
     bare = mix(_scalp(), ears.gray, ears.mask)
 
     if length in ("bald", "shaved"):
@@ -89,8 +89,10 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
     picture -= 0.2 * blur(np.roll(hair, 2, axis=0), 2.5) * skin_and_shirt * (length != "shaved")
     picture -= 0.3 * edge(skin_and_shirt) + 0.12 * edge(shape.face) * ramp(Y, 150, 180)
     # The pencil darkens whatever borders on paper; lighter tips keep that from ringing the hair.
-    tips = 0.22 * ramp(depth(np.maximum(hair, skin_and_shirt)), 7, 0)
-    picture = mix(picture, locks + tips, hair)
+    figure = np.maximum(hair, skin_and_shirt)
+    tips = 0.15 * ramp(depth(figure), 7, 0)
+    # White hair needs an outline to stand off the paper.
+    picture = mix(picture, locks + tips, hair) - 0.22 * edge(figure) * blur(hair, 1)
 
     over_eyes = (hair * blob(128, 128, 36, 14)).sum() / 300
     lopsided = np.abs(head - head[:, ::-1])[:200].sum() / 4000
@@ -125,12 +127,12 @@ def _tidy(mask: np.ndarray, sigma: float) -> np.ndarray:
     return ramp(blur(np.maximum(mask, depth(kept) > 2) * (depth(kept) > -3), sigma), 0.25, 0.75)
 
 
-def _body(sex: str, shape: MeanShape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _body(shape: MeanShape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A neck and a plain round collar: clothes are not the source's to lend."""
-    half = _NECK_HALF_WIDTH[sex]
+    half = _NECK_HALF_WIDTH
     neck_edge = half + 9 * ramp(Y, 205, 250) ** 2 + 4 * ramp(Y, 205, 170)
     neck = ramp(neck_edge - SIDE, -0.8, 0.8) * (Y > 150)
-    shoulder_line = (226 if sex == "male" else 232) + 0.42 * (SIDE - half) - 0.0012 * (SIDE - half) ** 2
+    shoulder_line = 228 + 0.42 * (SIDE - half) - 0.0012 * (SIDE - half) ** 2
     past_collar = (np.hypot(SIDE / (half + 6), (Y - 224) / 48) - 1) * 48
     shirt = ramp(Y - shoulder_line, -0.8, 0.8) * ramp(past_collar, -0.8, 0.8)
 

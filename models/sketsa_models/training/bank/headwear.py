@@ -22,9 +22,9 @@ def _folds(phase: np.ndarray, seed: int) -> np.ndarray:
 
 
 def peci() -> Layer:
-    layer, hem = _over_hair(72), 80 - 0.0016 * SIDE**2
+    layer, hem = _over_hair(76), 79 + 0.0002 * SIDE**2
     top = 17 + 0.0019 * SIDE**2
-    body = ramp(SIDE - 60 - 0.16 * (Y - 15), 0.8, -0.8) * ramp(Y - top, -0.8, 0.8) * ramp(Y - hem, 0.8, -0.8)
+    body = ramp(SIDE - 61 - 0.17 * (Y - 15), 0.8, -0.8) * ramp(Y - top, -0.8, 0.8) * ramp(Y - hem, 0.8, -0.8)
     velvet = -1.75 + 0.45 * blob(128, 38, 26, 26) + 0.35 * line(Y - top - 5, 1.3)
     layer.cloth(ramp(blur(body, 1.5), 0.3, 0.7), velvet, shadow=3)
     return layer

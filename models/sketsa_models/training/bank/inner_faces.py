@@ -40,7 +40,7 @@ class Zones:
         # Only the mouth's face is known to be clean-shaven and unsmiling.
         may_be_bearded = 1 - mouth
         weights = np.stack([
-            0.42 - 0.16 * self.eyes - 0.12 * self.lips,
+            0.32 - 0.12 * self.eyes - 0.1 * self.lips,
             (0.14 + 0.5 * eyes + 0.25 * self.eyes) * may_be_bearded,
             (0.16 + 0.5 * nose - 0.08 * self.eyes) * may_be_bearded,
             0.14 + 0.5 * mouth - 0.08 * self.eyes,
@@ -52,7 +52,7 @@ def warped(source: Source, shape: MeanShape) -> tuple[np.ndarray, np.ndarray]:
     """The face, and where it is really face."""
     portrait = source.portrait()
     gray, covered = shape.warp_face(source.face.landmarks, log_gray(portrait.photo), portrait.hair + portrait.cloth)
-    return gray, ramp(depth(covered), -1, -7) * ramp(shape.face_depth, 1, 7)
+    return gray, ramp(depth(covered), -3, -10) * ramp(shape.face_depth, 3, 12)
 
 
 def mean_face(faces: Sequence[tuple[np.ndarray, np.ndarray]], shape: MeanShape) -> np.ndarray:
@@ -69,7 +69,7 @@ def inner_face(gray: np.ndarray, valid: np.ndarray, mean: np.ndarray, zones: Zon
     detail = own - broad
     # Side light also shades one side of the nose and lips, on a scale finer than the broad shading.
     middling = blur(detail, 2.2)
-    detail -= 0.8 * (middling - middling[:, ::-1]) / 2
+    detail -= 0.8 * (middling - middling[:, ::-1]) / 2 * (1 - np.maximum(zones.eyes, zones.brows))
     # Moles and studs are marks that nobody asked for; wrinkles are long, and so survive.
     lines = [cv2.morphologyEx(detail, cv2.MORPH_CLOSE, kernel) for kernel in _line_kernels()]
     detail = mix(detail, np.maximum(detail, np.min(lines, axis=0) - 0.04), zones.skin)
@@ -81,7 +81,7 @@ def inner_face(gray: np.ndarray, valid: np.ndarray, mean: np.ndarray, zones: Zon
     detail = mix(detail, np.minimum(detail, 0.08), zones.lips)
     spread = np.sqrt(np.average(detail**2, weights=valid * zones.skin + 1e-6))
     detail *= mix(np.clip(0.55 * _SHADING_SPREAD / spread, 0.55, 1.2), 1.0, zones.features)
-    return _without_eye_color(mean + valid * (detail + 0.25 * (broad + broad[:, ::-1]) / 2), zones)
+    return _without_eye_color(mean + valid * (detail + 0.35 * (broad + broad[:, ::-1]) / 2), zones)
 
 
 def average_face(face: Face, shape: MeanShape, mean: np.ndarray, zones: Zones) -> np.ndarray:

@@ -29,7 +29,7 @@ MOVES: dict[str, list[Move]] = {
     "cheek_fullness": [([234], 2.5, 0), ([132], 5, 0), ([172], 4, 0), ([150], 1.5, 0), (_EAR, 3, 0)],
     "forehead_width": [([54, 162], 4, 0), ([67, "crown_side"], 3, 0), ([234, *_EAR], 1.5, 0)],
     "jaw": [([132], 2.5, 0), ([172], 7, 3), ([150], 5.5, 2.5), (["neck"], 3, 0)],
-    "cheekbones": [([234], 2.5, -2), ([117], 2, -2.5), ([205], 0.5, -2), ([132], -1, -1), (_EAR, 1.5, 0)],
+    "cheekbones": [([234], 2.5, -2), ([117], 2.5, -3), ([205], 0.5, -2), ([132], -1, -1), (_EAR, 1.5, 0)],
     "chin_width": [([176], 4.5, 2), ([150], 3.5, 2), ([152], 0, -1.2)],
     "chin_length": [(_CHIN, 0, 8), ([150], 0, 4.5), (["throat"], 0, 4)],
     "chin_protrusion": [(_CHIN, 0.5, 3.5)],
@@ -43,8 +43,14 @@ MOVES: dict[str, list[Move]] = {
     "nose_width": [([129, 49], 4, 0), ([98], 3.4, 0), ([174], 1.4, 0)],
     "nose_bridge": [([174], -1.6, 0), ([1], 0, 1)],
     "lips": [([0, 39], 0, -2.6), ([17], 0, 3.4), ([181], 0, 2.9)],
-    "lip_curve": [([61], 1.2, -4), ([81, 39, 181], 0.3, -0.7), ([13, 17], 0, 0.7), ([205], 0.5, -1.2)],
+    "lip_curve": [([61], 1.2, -3.2), ([81, 39, 181], 0.3, -0.4), ([13, 17, 0], 0, 0.6), ([205], 0.5, -1.2)],
     "mouth_open": [(_CHIN, 0, 3)],
     "ear_size": [(["ear_top"], 2, -4), (["ear_rim"], 3, 0), (["ear_lobe"], 1.5, 4)],
     "ear_protrusion": [(["ear_top"], 6, -1), (["ear_rim"], 7, 0), (["ear_lobe"], 2.5, 0)],
 }  # fmt: skip
+
+# What each sex adds to its measured mean shape: landmarks say nothing of the neck, and little of the brows' weight.
+FRAMES: dict[str, list[Move]] = {
+    "male": [(["neck"], 3, -2), (["shoulder"], 0, -3)],
+    "female": [(["neck"], -4, 2), (["shoulder"], 0, 2), ([172, 150], -1, -0.5), (_BROW_BOTTOM, 0, -0.8), (_EAR, -1, 0)],
+}

@@ -10,11 +10,11 @@ from sketsa_models.face_space.layout import FIELD, NOISE, SHAPE_DIALS
 from sketsa_models.imaging import mesh
 from sketsa_models.imaging.frame import SIZE
 from sketsa_models.training.bank.mean_shape import MeanShape, spline_weights
-from sketsa_models.training.bank.moves import EXTRA_POINTS, MOVES
+from sketsa_models.training.bank.moves import EXTRA_POINTS, FRAMES, MOVES
 from sketsa_models.training.faces import Face
 
 # The sources' full spread looks grotesque, since it includes their pose and expression.
-_SPREAD = 0.55
+_SPREAD = 0.7
 _HAIR_NOISE = 3
 
 
@@ -57,7 +57,8 @@ def make_shapes(
     noise = np.pad(noise, [(0, NOISE - len(noise)), (0, 0), (0, 0)])
 
     places = np.stack(np.meshgrid(*[np.linspace(0, SIZE - 1, FIELD)] * 2), axis=-1).reshape(-1, 2)
-    return Shapes(1.15 * means.reshape(-1, *dials.shape[1:]), dials, noise, spline_weights(points, places).T)
+    frames = np.stack([_move(FRAMES[sex], names, points) for sex, _ in groups])
+    return Shapes(1.15 * means.reshape(frames.shape) + frames, dials, noise, spline_weights(points, places).T)
 
 
 def _control_points(shape: MeanShape) -> tuple[list[int | str], np.ndarray]:

@@ -37,7 +37,11 @@ def strokes(growth: Growth, reach: int, seed: int) -> np.ndarray:
 def feathered(hair: np.ndarray, growth: Growth, streaks: np.ndarray, reach: int) -> np.ndarray:
     """A hairline that ends in wisps instead of a cut."""
     soft = blur(growth.combed(hair, reach), 0.9)
-    return ramp(soft + 0.6 * streaks * soft * (1 - soft), 0.05, 0.95)
+    # Hanging hair thins out over a longer way, since the source's may end at its collar or its frame.
+    ends = cv2.GaussianBlur(hair, (0, 0), sigmaX=1.2, sigmaY=7, borderType=cv2.BORDER_REPLICATE)
+    hanging = ramp(Y, 195, 220)
+    soft = mix(soft, np.minimum(soft, ends), hanging)
+    return ramp(soft + mix(0.6, 1.1, hanging) * streaks * soft * (1 - soft), 0.05, 0.95)
 
 
 def texture(gray: np.ndarray, hair: np.ndarray, streaks: np.ndarray) -> np.ndarray:
