@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, PngImagePlugin
 
+from sketsa_models.errors import InvalidArgument
 from sketsa_models.imaging.frame import SIZE
 
+SIZES = (SIZE, 2 * SIZE)
 CAPTIONS = {"en": "Composite, not a photograph", "id": "Gambar komposit, bukan foto"}
 _XMP = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -20,9 +22,16 @@ _CAPTION_HEIGHT = 24
 _PAIRS_ACROSS = 3
 
 
-def captioned_png(picture: np.ndarray, language: str) -> bytes:
-    """The caption is a strip below the picture, so it covers nothing."""
-    strip = _strip(CAPTIONS[language], picture.shape[1], "RGB" if picture.ndim == 3 else "L")
+def captioned_png(picture: np.ndarray, language: str, size: int = SIZE) -> bytes:
+    """The caption is a strip below the picture, so it covers nothing. A larger `size` resamples and invents no detail."""
+    if size not in SIZES:
+        raise InvalidArgument(f"size must be one of {SIZES}, not {size!r:.60}.")
+    if (scale := size // SIZE) > 1:
+        enlarged = Image.fromarray(picture).resize(
+            (scale * picture.shape[1], scale * len(picture)), Image.Resampling.LANCZOS
+        )
+        picture = np.asarray(enlarged.filter(ImageFilter.UnsharpMask(1.5, 50, 0)))
+    strip = _strip(CAPTIONS[language], picture.shape[1], "RGB" if picture.ndim == 3 else "L", scale)
     metadata = PngImagePlugin.PngInfo()
     metadata.add_itxt("XML:com.adobe.xmp", _XMP)
     Image.fromarray(np.concatenate([picture, strip])).save(
@@ -39,17 +48,17 @@ def contact_sheet(faces: Sequence[tuple[int, np.ndarray, np.ndarray]]) -> np.nda
         left, top = 2 * SIZE * (place % across), SIZE * (place // across)
         sheet.paste(Image.fromarray(sketch), (left, top))
         sheet.paste(Image.fromarray(photo), (left + SIZE, top))
-        ImageDraw.Draw(sheet).text((left + 6, top + 4), str(number), "black", _font())
+        ImageDraw.Draw(sheet).text((left + 6, top + 4), str(number), "black", _font(1))
     return np.asarray(sheet)
 
 
 @lru_cache(maxsize=32)
-def _strip(text: str, width: int, mode: str) -> np.ndarray:
-    strip = Image.new(mode, (width, _CAPTION_HEIGHT), "white")
-    ImageDraw.Draw(strip).text((width / 2, _CAPTION_HEIGHT / 2), text, "black", _font(), anchor="mm")
+def _strip(text: str, width: int, mode: str, scale: int) -> np.ndarray:
+    strip = Image.new(mode, (width, scale * _CAPTION_HEIGHT), "white")
+    ImageDraw.Draw(strip).text((width / 2, strip.height / 2), text, "black", _font(scale), anchor="mm")
     return np.asarray(strip)
 
 
-@lru_cache(maxsize=1)
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(15)
+@lru_cache(maxsize=len(SIZES))
+def _font(scale: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(15 * scale)

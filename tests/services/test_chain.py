@@ -126,3 +126,11 @@ def test_drawing_imports_no_torch():
         "import sys, sketsa; sketsa.compose('a bald man'); sys.exit('torch' in sys.modules or 'scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_print_size_is_the_same_picture_twice_as_large(tmp_path):
+    (face,) = sketsa.compose(TEXT)
+    face.save(tmp_path, size=512)
+    printed = Image.open(tmp_path / "photo-1.png")
+    assert printed.size == (512, 560)
+    assert np.abs(np.asarray(printed.reduce(2), int)[:256] - face.photo).mean() < 2

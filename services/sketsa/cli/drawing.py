@@ -14,6 +14,7 @@ from sketsa.files import write_results
 from sketsa.typed_values import typed_value
 from sketsa_models.description.schema import CHOICES
 from sketsa_models.errors import InvalidArgument, InvalidRecipe
+from sketsa_models.imaging.frame import SIZE
 
 if TYPE_CHECKING:
     import numpy as np
@@ -29,6 +30,7 @@ class Languages(StrEnum):
 Out = Annotated[Path, typer.Option(help="The folder to write to.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier run's results in that folder.")]
 Skin = Annotated[str | None, typer.Option(help=f"{', '.join(CHOICES['skin'])}, or a hex color.")]
+Size = Annotated[int, typer.Option(help="The pictures' width: 256, or 512 for print.")]
 Face = Annotated[int | None, typer.Option(help="Which face, from 1 in reading order, when there are several.")]
 Language = Annotated[Languages | None, typer.Option(help="The caption's language.", show_default="the text's, or en")]
 
@@ -47,13 +49,16 @@ def compose(
         ),
     ] = None,
     language: Language = None,
+    size: Size = SIZE,
     overwrite: Overwrite = False,
     server: Server = None,
 ) -> None:
     """Draw a description as sketches and photos."""
     attributes = dict(map(_attribute, settings or [])) | ({} if skin is None else {"skin": skin})
     description: str | dict[str, Any] = {} if settings and not text else text
-    _deliver(maker(server).compose(description, seed, count, attributes=attributes, language=language), out, overwrite)
+    _deliver(
+        maker(server).compose(description, seed, count, attributes=attributes, language=language), out, overwrite, size
+    )
 
 
 def render(
@@ -65,6 +70,7 @@ def render(
     describe: Annotated[str | None, typer.Option(help="A statement to take the colors from.")] = None,
     face: Face = None,
     language: Language = None,
+    size: Size = SIZE,
     overwrite: Overwrite = False,
     server: Server = None,
 ) -> None:
@@ -72,7 +78,7 @@ def render(
     composite = maker(server).render(
         sketch, skin, hair_color, eye_color, describe=describe, face=face, language=language
     )
-    _deliver([composite], out, overwrite)
+    _deliver([composite], out, overwrite, size)
 
 
 def redraw(
@@ -80,6 +86,7 @@ def redraw(
     out: Out,
     number: Annotated[int | None, typer.Option(help="Which of its candidates.", show_default="the first")] = None,
     sketch: Annotated[Path | None, typer.Option(help="The drawing, if the result was rendered from one.")] = None,
+    size: Size = SIZE,
     overwrite: Overwrite = False,
     server: Server = None,
 ) -> None:
@@ -91,7 +98,7 @@ def redraw(
         raise InvalidRecipe(f"Cannot read {result} as a result.json: {error!r:.120}.") from error
     if not recipes:
         raise InvalidArgument(f"{result} has no candidate number {number or 1}.")
-    _deliver([maker(server).redraw(recipes[0], sketch, language=earlier.get("language"))], out, overwrite)
+    _deliver([maker(server).redraw(recipes[0], sketch, language=earlier.get("language"))], out, overwrite, size)
 
 
 def recolor(
@@ -102,12 +109,18 @@ def recolor(
     method: Annotated[str, typer.Option(help="skin, or paper for whole-image transfer and preset gamma.")] = "skin",
     face: Face = None,
     language: Language = None,
+    size: Size = SIZE,
     overwrite: Overwrite = False,
     server: Server = None,
 ) -> None:
     """Change a photo's skin tone."""
     _deliver_picture(
-        "photo-1.png", maker(server).recolor(photo, skin, guide, method=method, face=face), language, out, overwrite
+        "photo-1.png",
+        maker(server).recolor(photo, skin, guide, method=method, face=face),
+        language,
+        out,
+        overwrite,
+        size,
     )
 
 
@@ -117,11 +130,14 @@ def pencil(
     style: Annotated[str, typer.Option(help="drawn, or inverse_gct.")] = "drawn",
     face: Face = None,
     language: Language = None,
+    size: Size = SIZE,
     overwrite: Overwrite = False,
     server: Server = None,
 ) -> None:
     """Draw a photo in pencil."""
-    _deliver_picture("sketch-1.png", maker(server).pencil(photo, style=style, face=face), language, out, overwrite)
+    _deliver_picture(
+        "sketch-1.png", maker(server).pencil(photo, style=style, face=face), language, out, overwrite, size
+    )
 
 
 def _attribute(setting: str) -> tuple[str, Any]:
@@ -131,10 +147,10 @@ def _attribute(setting: str) -> tuple[str, Any]:
     return name, typed_value(name, value)
 
 
-def _deliver(composites: Sequence["Composite"], out: Path, overwrite: bool) -> None:
+def _deliver(composites: Sequence["Composite"], out: Path, overwrite: bool, size: int) -> None:
     from sketsa.results import grid_files
 
-    written = write_results(out, grid_files(composites), overwrite)
+    written = write_results(out, grid_files(composites, size), overwrite)
     accounts = [composite.account for composite in composites]
     show_reading(accounts[0].reading)
     chosen: dict[str, dict[str, None]] = {}
@@ -149,8 +165,10 @@ def _deliver(composites: Sequence["Composite"], out: Path, overwrite: bool) -> N
     print(f"Wrote {len(written)} files. Open {out / 'sheet.png'}")
 
 
-def _deliver_picture(name: str, picture: "np.ndarray", language: str | None, out: Path, overwrite: bool) -> None:
+def _deliver_picture(
+    name: str, picture: "np.ndarray", language: str | None, out: Path, overwrite: bool, size: int
+) -> None:
     from sketsa.pictures import captioned_png
 
-    (path,) = write_results(out, {name: captioned_png(picture, language or "en")}, overwrite)
+    (path,) = write_results(out, {name: captioned_png(picture, language or "en", size)}, overwrite)
     print(f"Wrote {path}")

@@ -61,6 +61,42 @@ def pencil(
     print(f"Wrote {report.write()}")
 
 
+@app.command()
+def sketch_to_photo(
+    faces: Annotated[Path, typer.Option(help="The labelled portraits; their test split is scored.")],
+    out: Out,
+    real: Annotated[Path | None, typer.Option(help="Framed photos of real people, in the same layout.")] = None,
+    drawings: Annotated[tuple[Path, Path] | None, typer.Option(help="Folders of photos and of their drawings.")] = None,
+    run: Annotated[Path | None, typer.Option(help="The training run. With it, the paper's presets train too.")] = None,
+    seconds: Annotated[float, typer.Option(min=1, help="The CPU time that each preset trains for.")] = 60,
+    judge: JudgeEnvironment = Path(".judge"),
+) -> None:
+    """Write an HTML report of SSIM, KID, FID, identity and skin color, beside the paper's method."""
+    _need_extra()
+    from sketsa.chain import Chain
+    from sketsa_models.evaluation.judge.client import Judge
+    from sketsa_models.evaluation.report import Report
+    from sketsa_models.evaluation.sketch_to_photo import job, painters, rivals
+    from sketsa_models.training.config import SketchToPhoto
+    from sketsa_models.training.faces import load_faces
+
+    chain, judged, report = Chain(), Judge(judge, out / "judged"), Report(out, "Sketch to photo")
+    graphs, test_faces = chain.stages["sketch_to_photo"].runtime.run, load_faces(faces, "test")
+    methods = [painters.ours("ours, released", chain.release.name, graphs)]
+    if run:
+        config = SketchToPhoto.model_validate(chain.release.manifest.training["config"]["sketch_to_photo"])
+        methods += rivals.rivals(graphs, config, load_faces(faces, "train"), run / "portraits", seconds, run / "rivals")
+    # Every preset is scored on one set; a second set gets our method and the paper's best.
+    best = [method for method in methods if method.name.startswith("ours") or method.name == "e"]
+    if real:
+        job.report_likeness(report, judged, "Real faces", load_faces(real), methods)
+    job.report_likeness(report, judged, "Synthetic test faces", test_faces, best if real else methods)
+    job.report_tones(report, chain.compose, chain.recolor, test_faces)
+    if drawings:
+        job.report_hand_drawings(report, judged, chain.render, *drawings)
+    print(f"Wrote {report.write()}")
+
+
 def _need_extra() -> None:
     if not all(map(find_spec, ("torch", "torchmetrics", "matplotlib"))):
         raise InvalidArgument('Evaluation needs the evaluate extra: pip install ".[evaluate]".')

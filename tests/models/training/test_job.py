@@ -1,8 +1,10 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -11,6 +13,7 @@ from sketsa.settings import Settings
 from sketsa_models.errors import InvalidArgument, ReleaseMissing, TrainingFailed
 from sketsa_models.training.config import load_config
 from sketsa_models.training.job import run_job
+from sketsa_models.training.paper_method import PRESETS, paint, train_preset
 from sketsa_models.training.sketch_to_photo import Trainer
 
 FACES = Path(__file__).parents[2] / "fixtures" / "training"
@@ -65,3 +68,14 @@ def test_a_misspelled_setting_is_named(tmp_path):
     (tmp_path / "c.toml").write_text((FACES / "tiny.toml").read_text().replace("ssim", "sim"))
     with pytest.raises(InvalidArgument, match="sim"):
         load_config(tmp_path / "c.toml")
+
+
+@pytest.mark.parametrize("name", ["autoencoder", "e with skin loss"])
+def test_a_preset_of_the_paper_learns_and_is_kept(run, tmp_path, name):
+    preset, sketch = replace(PRESETS[name], width=2), np.full((256, 256), 200, np.uint8)
+    untrained, _ = train_preset(preset, data(run)[0], 0, tmp_path / "untrained.pt")
+    trained, steps = train_preset(preset, data(run)[0], 0.3, tmp_path / "trained.pt")
+    kept, kept_steps = train_preset(preset, [], 60, tmp_path / "trained.pt")
+    assert steps == kept_steps > 0
+    assert np.array_equal(paint(kept, sketch), paint(trained, sketch))
+    assert not np.array_equal(paint(untrained, sketch), paint(trained, sketch))

@@ -1,0 +1,1 @@
+"""Measures sketch to photo, beside the paper's method."""
