@@ -38,6 +38,7 @@ def show_reading(reading: Reading) -> None:
     show("Not understood", [repr(span.text) for span in reading.not_understood])
     show("Conflicts", [conflict.message for conflict in reading.conflicts])
     show("Other details", [repr(span.text) for span in reading.other_details])
+    show("About someone else, so not drawn", [repr(span.text) for span in reading.about_others])
 
 
 def show(heading: str, lines: list[str]) -> None:

@@ -26,7 +26,7 @@ class Caller:
 class Callers:
     def __init__(self, settings: ServerSettings, engine: Engine) -> None:
         self._settings, self._engine = settings, engine
-        self._known = TTLCache[str, tuple[keys.Key, agencies.Agency]](10_000, REMEMBERED_SECONDS)
+        self._known: TTLCache[str, tuple[keys.Key, agencies.Agency]] = TTLCache(10_000, REMEMBERED_SECONDS)
         # SQLite has one writer, and makes the others sleep and try again.
         self._writers = ThreadPoolExecutor(1 if engine.dialect.name == "sqlite" else 4)
 

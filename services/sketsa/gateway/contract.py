@@ -57,7 +57,7 @@ class JobOptions(Request):
     priority: Priority = "interactive"
     idempotency_key: Annotated[str, Field(min_length=1, max_length=255)] | None = None
     keep_seconds: Annotated[int, Field(ge=1, le=2**31 - 1)] | None = Field(
-        None, description="Keep the result for less than the server's time."
+        default=None, description="Keep the result for less than the server's time."
     )
 
 

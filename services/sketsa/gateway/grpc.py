@@ -1,5 +1,6 @@
 """The contract over gRPC, with health and reflection."""
 
+import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import timedelta
 from typing import Any
@@ -85,14 +86,18 @@ def _request(operation: Operation, serialized: Any) -> contract.Request:
         raise RequestTooLarge(f"The request is over {contract.MAX_JSON_BYTES >> 20} MB.")
     try:
         given = message_classes(operation.name)[0].FromString(serialized).ListFields()
-        fields = {
-            field.name: json_format.MessageToDict(value) if field.message_type else value for field, value in given
-        }
+        fields = {field.name: _plain(value) if field.message_type else value for field, value in given}
         return operation.request.model_validate(fields)
     except ValidationError as error:
         raise invalid(error) from error
     except (DecodeError, json_format.Error, ValueError) as error:
         raise InvalidArgument("The message is malformed.") from error
+
+
+def _plain(struct: Any) -> Any:
+    """A Struct has only doubles, and an age must be whole years."""
+    text = json.dumps(json_format.MessageToDict(struct))
+    return json.loads(text, parse_float=lambda digits: int(n) if (n := float(digits)).is_integer() else n)
 
 
 async def _respond(gateway: Gateway, context: Any, name: str, act: Callable[[Caller], Awaitable[Any]]) -> Any:

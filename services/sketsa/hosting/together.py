@@ -24,6 +24,7 @@ from sketsa_models.errors import CannotServe
 log = logging.getLogger(__name__)
 
 _START_SECONDS = 180
+_PROBE_EVERY_SECONDS = 10
 _LOOPBACK = "127.0.0.1"
 
 
@@ -48,10 +49,12 @@ class Stack:
             environment = os.environ | self._start_redis(cleanup, lock)
             cleanup.callback(self._stop)
             self._start_services(environment, ports)
-            if self._wait_until_ready():
+            # The certificate names the public host, and nothing secret is sent.
+            probe = cleanup.enter_context(httpx.Client(verify=False, trust_env=False, timeout=2))
+            if self._wait_until_ready(probe):
                 self._write_state()
                 when_ready()
-                self._watch()
+                self._watch(probe)
 
     def _lock_data_folder(self, cleanup: ExitStack) -> int:
         folder = self._settings.data_dir
@@ -102,33 +105,40 @@ class Stack:
             ]
             self._children[name] = Child([sys.executable, "-P", "-m", "sketsa", "serve", name, *options], environment)
 
-    def _wait_until_ready(self) -> bool:
+    def _wait_until_ready(self, probe: httpx.Client) -> bool:
         waiting, deadline = list(SERVICES), time.monotonic() + _START_SECONDS
-        # The certificate names the public host, and nothing secret is sent.
-        with httpx.Client(verify=False, trust_env=False) as probe:
-            while waiting and not self._stopping.wait(0.1):
-                for name, child in self._children.items():
-                    if child.dead:
-                        where = "redis/redis.log in the data folder" if name == "redis" else "the message above"
-                        raise CannotServe(f"{name} could not start; see {where}.")
-                if time.monotonic() > deadline:
-                    raise CannotServe(f"Not ready after {_START_SECONDS} seconds: {', '.join(waiting)}.")
-                with suppress(httpx.TransportError):
-                    while waiting and probe.get(f"{self.addresses[waiting[0]]}/readyz").is_success:
-                        del waiting[0]
+        while waiting and not self._stopping.wait(0.1):
+            for name, child in self._children.items():
+                if child.dead:
+                    where = "redis/redis.log in the data folder" if name == "redis" else "the message above"
+                    raise CannotServe(f"{name} could not start; see {where}.")
+            if time.monotonic() > deadline:
+                raise CannotServe(f"Not ready after {_START_SECONDS} seconds: {', '.join(waiting)}.")
+            with suppress(httpx.TransportError):
+                while waiting and probe.get(f"{self.addresses[waiting[0]]}/readyz").is_success:
+                    del waiting[0]
         return not waiting
 
-    def _watch(self) -> None:
-        compacted = time.monotonic()
+    def _watch(self, probe: httpx.Client) -> None:
+        compacted = probed = time.monotonic()
         while not self._stopping.wait(0.5):
             for name, child in self._children.items():
                 if child.dead:
                     log.warning("restarting", extra={"process": name, "exit_code": child.process.returncode})
                     child.start()
                     self._write_state()
+            if time.monotonic() - probed > _PROBE_EVERY_SECONDS:
+                self._end_stuck_services(probe)
+                probed = time.monotonic()
             if time.monotonic() - compacted > self._settings.result_seconds:
                 self._compact_redis_log()
                 compacted = time.monotonic()
+
+    def _end_stuck_services(self, probe: httpx.Client) -> None:
+        for name in SERVICES:
+            with suppress(httpx.TransportError):
+                if probe.get(f"{self.addresses[name]}/livez").status_code == 503:
+                    self._children[name].process.kill()
 
     def _compact_redis_log(self) -> None:
         """Expired and deleted jobs stay in Redis's log on disk until it is rewritten."""

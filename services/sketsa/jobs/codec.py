@@ -24,4 +24,4 @@ def decode(payload: bytes) -> Work:
         raise ValueError(f"Work of format {version} cannot be read by format {VERSION}.")
     plain, recipe, pixels = parts
     arrays = {name: np.frombuffer(data, np.uint8).reshape(shape) for name, (shape, data) in pixels.items()}
-    return Work(recipe=Recipe.model_validate_json(recipe), **json.loads(plain), **arrays)
+    return Work(recipe=Recipe.model_validate_json(recipe), **json.loads(plain) | arrays)

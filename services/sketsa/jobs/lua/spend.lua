@@ -3,5 +3,6 @@ local allowance, interval = key('allowance', args.agency), 1000000 / args.per_se
 local due = math.max(tonumber(redis.call('GET', allowance) or 0), microseconds) + interval
 local early = due - microseconds - args.burst * interval
 if early > 1 then return math.ceil(early / 1000) end
-redis.call('SET', allowance, string.format('%d', due), 'PX', math.ceil((due - microseconds) / 1000))
+-- A full Redis must not stop callers from collecting and deleting their jobs.
+redis.pcall('SET', allowance, string.format('%d', due), 'PX', math.ceil((due - microseconds) / 1000))
 return 0

@@ -1,0 +1,36 @@
+import msgpack
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from harness.queues import faces
+from sketsa.jobs import codec
+from sketsa.stages.work import ROUTES, Work
+
+plain = arrays(np.uint8, array_shapes(min_dims=2, max_dims=3, max_side=9))
+pictures = st.none() | plain | plain.map(lambda array: array.T[::-1])
+works = st.builds(
+    Work,
+    task=st.sampled_from(list(ROUTES)),
+    recipe=st.sampled_from([work.recipe for work in faces(5, marks=[{"kind": "scar"}])]),
+    face=st.none() | st.integers(1, 10**30),
+    method=st.none() | st.text(),
+    **dict.fromkeys(("upload", "guide", "sketch", "planes", "skin", "photo"), pictures),
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(works)
+def test_work_comes_back_as_it_went(work):
+    back = codec.decode(codec.encode(work))
+    for name, value in vars(work).items():
+        found = getattr(back, name)
+        assert np.array_equal(found, value) if isinstance(value, np.ndarray) else found == value
+
+
+def test_work_of_another_format_is_refused():
+    _, *parts = msgpack.unpackb(codec.encode(faces()[0]))
+    with pytest.raises(ValueError, match="format 2"):
+        codec.decode(msgpack.packb([2, *parts]))

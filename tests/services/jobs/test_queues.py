@@ -1,0 +1,298 @@
+"""The scripts on a real Redis. The test plays the workers, so it decides who is slow and who dies."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from harness.programs import eventually
+from harness.queues import STAGES, faces
+from sketsa.jobs import codec
+from sketsa.jobs.scripts import PREFIX
+from sketsa_models.errors import IdempotencyConflict, JobNotFound, NoFace, QueueFull, RateLimited, Unavailable
+
+WORK = faces(8)
+DRAWN = replace(WORK[0], sketch=np.zeros((256, 256), np.uint8), photo=np.zeros((256, 256, 3), np.uint8))
+
+
+def drain(queues, stages=STAGES):
+    for stage in stages:
+        worker = queues.worker(stage)
+        while claims := worker.claim(4, 4):
+            for claim in claims:
+                assert worker.finish(claim, DRAWN)
+
+
+def abandon(queues):
+    """Makes every lease look old, as if its worker had died."""
+    for lane in queues.redis.keys(f"{PREFIX}lane:*"):
+        for entry in queues.redis.xpending_range(lane, "workers", "-", "+", 100):
+            queues.redis.xclaim(lane, "workers", entry["consumer"], 0, [entry["message_id"]], idle=10**6, justid=True)
+
+
+def leftovers(queues):
+    return [key for key in queues.redis.scan_iter() if b":bell:" not in key]
+
+
+def test_progress_counts_every_stage_of_every_face(make_queues):
+    queues = make_queues()
+    job = queues.submit(WORK[:2])
+    seen = [queues.fetch(job).state]
+    for stage in STAGES:
+        drain(queues, [stage])
+        seen.append(queues.fetch(job).state)
+    assert [(s.status, s.steps_done, s.steps) for s in seen] == [
+        ("queued", 0, 6), ("running", 2, 6), ("running", 4, 6), ("done", 6, 6)
+    ]  # fmt: skip
+
+
+def test_a_batch_is_what_waits_up_to_the_cap(make_queues):
+    queues = make_queues()
+    worker = queues.worker()
+    queues.submit(WORK[:1])
+    assert len(worker.claim(4, 1)) == 1
+    queues.submit(WORK[:6])
+    assert [len(worker.claim(4, 1)) for _ in range(3)] == [4, 2, 0]
+
+
+def test_interactive_work_goes_ahead_of_an_earlier_backlog(make_queues):
+    queues = make_queues()
+    queues.submit(WORK, priority="backlog")
+    urgent = queues.submit(WORK[:1], agency="b")
+    assert [claim.job for claim in queues.worker().claim(4, 4)] == [urgent]
+
+
+@pytest.mark.parametrize("priority", ["interactive", "backlog"])
+@pytest.mark.parametrize("batch", [1, 4])
+def test_agencies_take_turns(make_queues, priority, batch):
+    queues = make_queues()
+    for agency, count in (("a", 8), ("b", 2), ("c", 2)):
+        queues.submit(WORK[:count], agency, priority)
+    worker = queues.worker()
+    order = [claim.agency for _ in range(12 // batch) for claim in worker.claim(batch, batch)]
+    assert "".join(order) == "abcabcaaaaaa"
+
+
+def test_the_autoscalers_count_rises_with_both_priorities_and_falls_to_zero(make_queues):
+    queues = make_queues()
+    queues.submit(WORK[:1])
+    queues.submit(WORK[:2], "b", "backlog")
+    assert [queues.redis.scard(f"{PREFIX}faces:{stage}") for stage in STAGES] == [3, 0, 0]
+    drain(queues, STAGES[:1])
+    assert [queues.redis.scard(f"{PREFIX}faces:{stage}") for stage in STAGES] == [0, 3, 0]
+
+
+def test_a_worker_that_wakes_after_its_lease_cannot_finish_a_face_twice(make_queues):
+    queues = make_queues()
+    job, frozen, other = queues.submit(), queues.worker(), queues.worker()
+    (late,) = frozen.claim(4, 1)
+    assert queues.worker().claim(4, 1) == []
+    abandon(queues)
+    (taken,) = other.claim(4, 1)
+    assert taken.reclaimed and other.finish(taken, DRAWN)
+    assert not frozen.finish(late, DRAWN) and not frozen.finish(late, NoFace("late"))
+    assert (queues.status(job), queues.fetch(job).state.steps_done) == ("running", 1)
+    assert len(queues.worker(STAGES[1]).claim(4, 1)) == 1
+
+
+def test_only_the_owner_renews_a_lease(make_queues):
+    queues = make_queues()
+    queues.submit()
+    owner = queues.worker()
+    claims = owner.claim(4, 1)
+    abandon(queues)
+    owner.renew(claims)
+    assert queues.worker().claim(4, 1) == []
+    abandon(queues)
+    queues.worker().renew(claims)
+    assert len(queues.worker().claim(4, 1)) == 1
+
+
+def test_an_abandoned_face_is_found_behind_many_live_leases(make_queues):
+    queues = make_queues()
+    for _ in range(5):
+        queues.submit(WORK)
+    owner = queues.worker()
+    *live, dropped = owner.claim(40, 1)
+    abandon(queues)
+    owner.renew(live)
+    assert [claim.entry for claim in queues.worker().claim(4, 1)] == [dropped.entry]
+
+
+def test_handing_a_face_back_is_not_a_crash(make_queues):
+    queues = make_queues()
+    job, worker = queues.submit(WORK[:1]), queues.worker()
+    for _ in range(5):
+        (claim,) = worker.claim(4, 1)
+        assert codec.decode(claim.payload) == WORK[0] and worker.finish(claim, None)
+    assert (queues.status(job), queues.fetch(job).state.steps_done) == ("running", 0)
+
+
+@pytest.mark.parametrize("delete", [False, True])
+def test_a_job_stopped_in_a_workers_hands_goes_no_further(make_queues, delete):
+    queues = make_queues()
+    job, worker = queues.submit(WORK[:3]), queues.worker()
+    (claim,) = worker.claim(1, 1)
+    queues.stop(job, delete=delete)
+    worker.renew([claim])
+    assert not worker.finish(claim, DRAWN)
+    assert [queues.worker(stage).claim(4, 1) for stage in STAGES] == [[], [], []]
+    assert leftovers(queues) == [] if delete else queues.status(job) == "cancelled"
+
+
+def test_a_pending_entry_whose_job_was_deleted_by_hand_is_dropped(make_queues):
+    queues = make_queues()
+    lost, kept = queues.submit(), queues.submit()
+    queues.worker().claim(4, 1)
+    queues.redis.delete(f"{PREFIX}job:{lost}")
+    abandon(queues)
+    assert [claim.job for claim in queues.worker().claim(4, 1)] == [kept]
+
+
+def test_a_pending_entry_deleted_by_hand_does_not_stop_a_worker(make_queues):
+    queues = make_queues()
+    queues.submit()
+    kept = queues.submit()
+    first, _ = queues.worker().claim(4, 1)
+    abandon(queues)
+    queues.redis.xdel(f"{PREFIX}lane:{STAGES[0]}:interactive:a", first.entry)
+    assert [claim.job for claim in queues.worker().claim(4, 1)] == [kept]
+
+
+def test_a_submission_sent_twice_is_one_job(make_queues):
+    queues = make_queues()
+    assert queues.submit(id="same") == queues.submit(id="same")
+    assert len(queues.worker().claim(4, 1)) == 1
+
+
+def test_an_idempotency_key_is_its_agencys_own_and_dies_with_its_job(make_queues):
+    queues = make_queues()
+    first = queues.submit(idempotency_key="k")
+    assert queues.submit(agency="b", idempotency_key="k", fingerprint="other") != first
+    with pytest.raises(IdempotencyConflict):
+        queues.submit(idempotency_key="k", fingerprint="other")
+    queues.stop(first, delete=True)
+    assert queues.submit(idempotency_key="k", fingerprint="other") != first
+
+
+def test_a_result_expires_and_gives_its_space_back_but_a_waiting_job_does_not(make_queues):
+    queues = make_queues()
+    job = queues.submit(keep_seconds=1, idempotency_key="k")
+    assert queues.redis.ttl(f"{PREFIX}job:{job}") == -1
+    drain(queues)
+    eventually(lambda: not queues.redis.exists(f"{PREFIX}job:{job}"))
+    queues.worker().claim(4, 1)
+    assert leftovers(queues) == []
+
+
+def test_uncollected_results_fill_only_their_own_agencys_space(make_queues):
+    queues = make_queues(agency_megabytes=1)
+    job = queues.submit(WORK[:3])
+    drain(queues)
+    with pytest.raises(QueueFull):
+        queues.submit()
+    queues.submit(agency="b")
+    queues.fetch(job, collect=True)
+    queues.submit()
+
+
+def test_a_full_store_refuses_everyone(make_queues):
+    queues = make_queues(store_megabytes=1)
+    queues.submit(WORK[:3])
+    with pytest.raises(Unavailable):
+        queues.submit(agency="b")
+
+
+def test_the_oldest_collected_results_make_room_and_uncollected_ones_never_do(make_queues):
+    queues = make_queues(collected_megabytes=1)
+    uncollected, oldest, newest = (queues.submit(WORK[:2]) for _ in range(3))
+    drain(queues)
+    queues.fetch(oldest, collect=True)
+    assert queues.status(oldest) == "done"
+    queues.fetch(newest, collect=True)
+    with pytest.raises(JobNotFound):
+        queues.fetch(oldest)
+    assert queues.status(uncollected) == queues.status(newest) == "done"
+
+
+def test_a_backlog_that_nobody_collects_pauses_alone_and_goes_on_when_collected(make_queues):
+    queues = make_queues(agency_megabytes=2)
+    jobs = [queues.submit(WORK[:1], priority="backlog") for _ in range(20)]
+    other = queues.submit(agency="b", priority="backlog")
+    worker = queues.worker()
+    while claims := worker.claim(1, 1):
+        worker.finish(claims[0], DRAWN)
+    drain(queues, STAGES[1:])
+    assert queues.status(other, "b") == "done"
+    assert 0 < [queues.status(job) for job in jobs].count("done") < 7
+    interview = queues.submit()
+    for _ in jobs:
+        drain(queues)
+        statuses = {queues.fetch(job, collect=True).state.status for job in [*jobs, interview]}
+    assert statuses == {"done"}
+
+
+def test_a_redis_that_is_out_of_memory_refuses_a_new_job_whole_and_finishes_the_old_ones(make_queues):
+    queues = make_queues()
+    job = queues.submit(WORK[:2])
+    queues.worker().claim(1, 1)
+    abandon(queues)
+    before = leftovers(queues)
+    queues.redis.config_set("maxmemory", 1)
+    try:
+        with pytest.raises(Unavailable):
+            queues.submit()
+        assert sorted(leftovers(queues)) == sorted(before)
+        drain(queues)
+        queues.run(queues.store.spend_call("a", 100))
+        assert queues.status(job) == "done"
+    finally:
+        queues.redis.config_set("maxmemory", 0)
+
+
+def test_the_rate_limit_allows_a_burst_and_then_says_how_long_to_wait(make_queues):
+    queues = make_queues()
+    queues.run(queues.store.spend_call("a", 0.01))
+    with pytest.raises(RateLimited) as refusal:
+        queues.run(queues.store.spend_call("a", 0.01))
+    assert 0 < refusal.value.retry_after <= 100
+    queues.run(queues.store.spend_call("b", 0.01))
+
+
+ACTIONS = ["submit", "submit", "claim", "claim", "claim", "finish", "finish", "refuse", "abandon", "cancel"]
+
+
+@settings(derandomize=True, max_examples=15, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 11)), min_size=20, max_size=60))
+def test_in_any_order_of_events_every_job_ends_once_and_the_books_balance(make_queues, events):
+    queues = make_queues()
+    jobs, held = [], []
+    with queues.redis.pubsub() as channel:
+        channel.subscribe(f"{PREFIX}finished")
+        channel.get_message(timeout=30)
+        for action, number in events:
+            if action == "submit":
+                agency, priority = "ab"[number % 2], "backlog" if number > 5 else "interactive"
+                jobs.append((queues.submit(WORK[: 1 + number % 3], agency, priority), agency))
+            elif action == "claim":
+                worker = queues.worker(STAGES[number % 3])
+                held += [(worker, claim) for claim in worker.claim(2, 2)]
+            elif action == "abandon":
+                abandon(queues)
+            elif action == "cancel" and jobs:
+                queues.stop(*jobs[number % len(jobs)])
+            elif action in ("finish", "refuse") and held:
+                worker, claim = held[number % len(held)]
+                worker.finish(claim, DRAWN if action == "finish" else NoFace("none"))
+        abandon(queues)
+        drain(queues)
+        queues.redis.publish(f"{PREFIX}finished", "end")
+        announced = list(iter(lambda: channel.get_message(timeout=30)["data"].decode(), "end"))
+    assert sorted(announced) == sorted(job for job, _ in jobs)
+    for job, agency in jobs:
+        state = queues.fetch(job, agency).state
+        assert (state.status == "done") == (state.steps_done == state.steps)
+        queues.stop(job, agency, delete=True)
+    assert leftovers(queues) == []

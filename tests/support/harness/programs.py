@@ -1,0 +1,69 @@
+"""Finds the programs that tests need, and runs them."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[3]
+TOOLS = ROOT / ".tools"
+SKETSA = [sys.executable, "-m", "sketsa"]
+
+
+def missing(what):
+    reason = f"{what} is not installed; .ci/install-servers shows how"
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def program(name):
+    folders = [TOOLS / name / "bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
+    return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]])) or missing(name)
+
+
+def environment(**settings):
+    """Without the developer's own SKETSA_* settings."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("SKETSA_")}
+    return kept | {f"SKETSA_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def sketsa_command(*arguments, **settings):
+    command = [*SKETSA, *map(str, arguments)]
+    return subprocess.run(command, env=environment(**settings), capture_output=True, text=True, timeout=120)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(condition, seconds=90, errors=()):
+    """The limit only ends a test that would hang."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(*errors):
+            if result := condition():
+                return result
+        time.sleep(0.05)
+    raise AssertionError(f"not true after {seconds} seconds")
+
+
+@contextmanager
+def running(command, log, **options):
+    with Path(log).open("ab") as output:
+        process = subprocess.Popen([*map(str, command)], **{"stdout": output, "stderr": output} | options)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(60)
+        process.kill()
+        process.wait()

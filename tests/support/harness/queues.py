@@ -1,0 +1,68 @@
+"""The queues on a real Redis, with the test playing the gateway."""
+
+import asyncio
+import uuid
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+
+from sketsa import orders
+from sketsa.jobs.loaded_stage import LoadedStage
+from sketsa.jobs.stage_queue import StageQueue
+from sketsa.jobs.store import JobStore, Submission
+from sketsa.jobs.worker import Worker
+from sketsa.server_settings import ServerSettings
+from sketsa.stages.work import ROUTES
+from sketsa_models.registry.release import Release
+
+STAGES = ROUTES["compose"]
+
+
+def faces(count=1, seed=0, release=None, **attributes):
+    return orders.compose_order(release or Release(), {"sex": "male", "skin": "tan"} | attributes, seed, count).work
+
+
+def same_pictures(ours, theirs, tolerance=0):
+    pairs = [
+        (getattr(a, kind), getattr(b, kind)) for a, b in zip(ours, theirs, strict=True) for kind in ("sketch", "photo")
+    ]
+    return all(a.shape == b.shape and np.abs(a.astype(int) - b).max() <= tolerance for a, b in pairs)
+
+
+@contextmanager
+def workers(settings, stages=STAGES):
+    with ExitStack() as cleanup:
+        started = [Worker(settings, LoadedStage(settings, stage)) for stage in stages]
+        for worker in started:
+            worker.start()
+            cleanup.callback(worker.stop)
+        yield started
+
+
+class Queues:
+    def __init__(self, redis_server, **settings):
+        self.redis = redis_server.client
+        self.settings = ServerSettings(redis_url=redis_server.url, threads=1, **settings)
+        self._loop = asyncio.new_event_loop()
+        self.run, self.store = self._loop.run_until_complete, JobStore(self.settings)
+
+    def submit(self, work=None, agency="a", priority="interactive", **details):
+        usual = {"id": uuid.uuid4().hex, "fingerprint": "", "request_id": "r", "face_limit": 1000, "keep_seconds": 600}
+        job = Submission(agency=agency, priority=priority, work=work or faces(), brief=b"{}", **usual | details)
+        return self.run(self.store.submit(job))
+
+    def fetch(self, job, agency="a", collect=False):
+        return self.run(self.store.fetch(agency, job, range(1, 101), collect))
+
+    def status(self, job, agency="a"):
+        return self.fetch(job, agency).state.status
+
+    def stop(self, job, agency="a", delete=False):
+        self.run(self.store.stop(agency, job, delete))
+
+    def worker(self, stage=STAGES[0]):
+        return StageQueue(self.settings, stage)
+
+    def close(self):
+        self.run(self.store.redis.aclose())
+        self._loop.close()
