@@ -16,10 +16,10 @@ from sketsa_models.description.grammar.negation import read_negations
 from sketsa_models.description.grammar.senses import choose_senses
 from sketsa_models.description.grammar.settling import Verdict, settle
 from sketsa_models.description.grammar.shorthand import read_shorthand
-from sketsa_models.description.grammar.suspect import find_suspect
+from sketsa_models.description.grammar.suspect import find_suspect, refuse_two_descriptions
 from sketsa_models.description.grammar.tagging import tag
 from sketsa_models.description.grammar.tokens import tokenize
-from sketsa_models.description.grammar.word import Word
+from sketsa_models.description.grammar.word import Fate, Word
 from sketsa_models.description.reading import Conflict, Finding, Reading, Span
 from sketsa_models.errors import EmptyText, TextTooLong
 
@@ -37,11 +37,13 @@ def read(text: str) -> Reading:
     read_forms(words)
     read_shorthand(words)
     words = choose_senses(read_ages(words))
-    for step in (read_questions, read_negations, read_doubts, read_corrections, set_aside_decoys, find_suspect):
+    for step in (read_questions, read_negations, read_doubts, read_corrections, set_aside_decoys):
         step(words)
+    people = find_suspect(words)
     marks, disputed_marks = read_marks(words)
     verdicts = settle(attach(words))
-    not_understood, other_details = leftovers(words)
+    refuse_two_descriptions(verdicts, people)
+    spans = {fate: [_span(text, *offsets) for offsets in runs] for fate, runs in leftovers(words).items()}
 
     agreed = [verdict for verdict in verdicts if verdict.values]
     attributes = {verdict.attribute: _value(verdict.attribute, verdict.values) for verdict in agreed}
@@ -54,9 +56,10 @@ def read(text: str) -> Reading:
         language=language,
         attributes=schema.validate(attributes | {"marks": [finding.value for finding in mark_findings]}),
         findings=sorted(findings, key=lambda finding: finding.span.start),
-        not_understood=[_span(text, *offsets) for offsets in not_understood],
+        not_understood=spans[Fate.NOT_UNDERSTOOD],
         conflicts=conflicts,
-        other_details=[_span(text, *offsets) for offsets in other_details],
+        other_details=spans[Fate.DETAIL],
+        about_others=spans[Fate.ABOUT_OTHERS],
     )
 
 

@@ -41,3 +41,4 @@ class Reading:
     not_understood: list[Span] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     other_details: list[Span] = field(default_factory=list)
+    about_others: list[Span] = field(default_factory=list)  # the looks of a victim, witness or bystander

@@ -19,6 +19,7 @@ KNOWN_FAULTS = {
     ("set4-en-067", "hair_length"),  # "he's had it cut short"
     ("set4-id-065", "marks"),  # the side is given by the witness's hand, in another sentence than the cheek
     ("set4-id-079", "hair_length"),  # "lain" is "not" in Sundanese and "other" in Indonesian
+    ("s5-en-59", "build"),  # in "BALD HEAVY GLASSES", the glasses may be heavy
 }
 
 

@@ -41,7 +41,7 @@ def test_any_text_gives_valid_attributes_and_true_spans_or_a_refusal(text):
     assert schema.validate(reading.attributes) == reading.attributes
     assert {finding.attribute for finding in reading.findings} == reading.attributes.keys()
     spans = [finding.span for finding in reading.findings] + reading.not_understood + reading.other_details
-    for span in spans + [span for conflict in reading.conflicts for span in conflict.spans]:
+    for span in spans + reading.about_others + [span for conflict in reading.conflicts for span in conflict.spans]:
         assert span.text and span.text == text[span.start : span.end]
 
 

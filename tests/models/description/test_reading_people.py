@@ -31,8 +31,20 @@ def test_only_the_suspect_is_read(text):
 
 def test_someone_elses_features_are_shown_but_kept_off_the_bulletin():
     reading = read("My wife has long hair and a red coat. The thief was bald.")
-    assert [span.text for span in reading.not_understood] == ["long hair"]
-    assert reading.other_details == []
+    assert [span.text for span in reading.about_others] == ["long hair"]
+    assert reading.other_details == reading.not_understood == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Two men robbed me. The tall one had a beard. The short one was a woman.",
+        "The one who helped me was a fat woman. The thief had a beard.",
+        "Yang nolong saya ibu-ibu gemuk. Yang jambret berjenggot.",
+    ],
+)
+def test_someone_beside_the_suspect_lends_no_feature(text):
+    assert read(text).attributes == {"facial_hair": "beard"}
 
 
 @pytest.mark.parametrize(
@@ -57,6 +69,10 @@ def test_two_described_suspects_are_refused(text):
     [
         "A bald man. His accomplice waited in the car.",
         "He was bald, with a scar on one cheek and a mole on the other.",
+        "He was bald. He wore a cap, a red one, and had a knife, a long one, and blue eyes.",
+        "Pria botak. Satu lagi, dia berkumis.",
+        "Pria botak, yang dipakai topi hitam, yang dibawa pisau, matanya sipit.",
+        "He was bald, 30 and thin. Another witness said he was 50 and fat.",
     ],
 )
 def test_one_described_suspect_is_not_refused(text):

@@ -52,6 +52,26 @@ def test_description_without_a_value_is_reported_and_filler_is_not(text, words):
     assert texts(read(text).not_understood) == words
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("He was under 30", "under 30"),
+        ("He was at most 30", "at most 30"),
+        ("He was past 50", "past 50"),
+        ("He was 40 or over", "40 or over"),
+        ("Man, 40+, bald", "40+"),
+        ("He was 40 or older with a beard", "40 or older"),
+        ("pria di atas 50", "di atas 50"),
+        ("pria umur 50 tahun ke atas berkumis", "50 tahun ke atas"),
+        ("pria umur maksimal 30 tahun", "maksimal 30 tahun"),
+    ],
+)
+def test_an_open_ended_age_is_reported_and_not_read_as_its_bound(text, words):
+    reading = read(text)
+    assert "age" not in reading.attributes
+    assert texts(reading.not_understood) == [words]
+
+
 def test_height_clothes_and_vehicles_are_details():
     reading = read("Bald, 180 cm, a black leather jacket, a tattoo on his arm, in a white van")
     assert texts(reading.other_details) == ["180 cm", "black leather jacket", "tattoo on his arm", "white van"]

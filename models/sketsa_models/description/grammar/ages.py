@@ -1,12 +1,14 @@
 """Tell ages from heights, times and house numbers, and turn each into one word."""
 
 from sketsa_models.description.grammar.amounts import ASIDE, Amount, amounts_at
-from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, FEATURE, PERSON, SOMEONE, Fate, Word, link
+from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, FEATURE, NOUN, PERSON, SOMEONE, Fate, Word, link
 from sketsa_models.description.schema import MAX_AGE
 
 _ADULT = 18
 _OLDEST_CHILD = 14
-_LEAD_IN = ASIDE | {"be", "of", "his", "a", "the", "between", "and", "like", "who", "not", "at", "over", "under"}
+_FEW = 4
+_BOUND = frozenset({"over", "under", "limit", "at_most"})
+_LEAD_IN = ASIDE | {"be", "of", "his", "a", "the", "between", "and", "like", "who", "not", "at"} | _BOUND
 _IN_DESCRIPTION = BREAK | FEATURE | SOMEONE | {"alone", "always", "detail", "or", "initial", "say"}
 
 
@@ -38,7 +40,7 @@ def _classify(word: Word, amounts: list[Amount]) -> None:
         word.become("measure")
         if (hundred := word.previous_past({"and"})).has("hundred"):
             hundred.become("measure")
-    elif following.has("ago") or (not labelled and _is_duration(word, amounts[-1], lead)):
+    elif _is_another_time(amounts[-1], lead) or (not labelled and _is_duration(word, amounts[-1], lead)):
         word.become("figure")
     elif amounts[-1].value > MAX_AGE:
         word.become("measure" if on_its_own else "figure")
@@ -46,8 +48,12 @@ def _classify(word: Word, amounts: list[Amount]) -> None:
         marked = labelled or in_years or amounts[0].decade or word.previous.has("about")
         _make_age(word, amounts, doubtful=not (marked or lead.among(SOMEONE)))
     else:
-        if not word.has("it"):  # "one"
+        if amounts[-1].value == 1 and not word.has("it") and _opens_description(word):
+            word.become("single")
+        elif not word.has("it"):  # "one"
             word.become("figure")
+            if 1 < amounts[-1].value <= _FEW:
+                word.roles = {**word.roles, "few": [""]}
         if on_its_own and amounts[0].value > _OLDEST_CHILD:
             word.fate = Fate.NOT_UNDERSTOOD
 
@@ -57,12 +63,16 @@ def _make_age(word: Word, amounts: list[Amount], doubtful: bool) -> None:
     low, high = _years(word, amounts)
     if bound.has("under") and amounts[-1].value <= _OLDEST_CHILD + 1:
         low, high = 0, max(amounts[-1].value - 1, 0)
-    elif bound.among({"over", "under"}):  # "over 40" has no other end, and none is made up
+    elif bound.has("at_most") and high <= _OLDEST_CHILD:
+        low = 0
+    elif bound.among(_BOUND):  # "over 40" has no other end, and none is made up
         word.become("unknown")
         word.start = bound.start
         return
-    elif following.has("bound") and following.next.among(BREAK):
+    elif _leaves_open(following):
         word.become("unknown")
+        if following.among({"or", "and"}) and following.next.among(_BOUND):
+            following.next.become("unknown")
         following.become("unknown")
         return
     word.roles = {"age": [""], "always": [f"age={min(low, MAX_AGE)}|{min(high, MAX_AGE)}"]} | (
@@ -72,13 +82,42 @@ def _make_age(word: Word, amounts: list[Amount], doubtful: bool) -> None:
         word.start = word.previous.start
 
 
+def _opens_description(number: Word) -> bool:
+    """True of "satu botak" and "1 bald"; false of "satu tato" and "1 thin scar"."""
+    following = number.next
+    if following.among({"alone", "always"}):
+        return not following.next.among(NOUN) or following.noun_first
+    return following.prefixed and following.among(FEATURE)
+
+
+def _leaves_open(following: Word) -> bool:
+    """True after the number in "40+" and "40 or older"; false in "he was 40 plus he had a beard"."""
+    if following.text == "+":
+        return following.start == following.previous.end
+    if following.among({"or", "and"}) and following.next.among(_BOUND):
+        return following.next.next.among(BREAK | {"have", "wear"})
+    ends_age = following.next.among(BREAK | DESCRIPTIVE | {"have", "wear", "and"})
+    return following.has("bound") and (following.next.among(BREAK) or (ends_age and " " in following.text))
+
+
+def _is_another_time(amount: Amount, lead: Word) -> bool:
+    """True of "20 years ago", "20 past 11", "since he was 5" and "sejak umur 5 tahun"."""
+    following = amount.last.next
+    if following.has("ago"):
+        return True
+    if following.has("during") and following.next.has("number") and not (amount.in_years or amount.decade):
+        return following.next.next.among(BREAK)
+    return amount.value <= _OLDEST_CHILD and lead.among({"pronoun", "aged"}) and lead.previous.has("back_then")
+
+
 def _is_duration(word: Word, amount: Amount, lead: Word) -> bool:
     """True of "for 20 years", "worked there 12 years", "sudah 10 tahun tinggal" and "a 10-year-old car"."""
     following = amount.last.next
     if amount.last.has("old"):
         inside_it = word.previous.previous.has("at") and following.has("unknown")
         return word.previous.has("a") and (inside_it or following.among({"detail", "scenery"}))
-    if word.previous_past(ASIDE).has("during"):
+    before = word.previous_past(ASIDE)
+    if before.has("during") and not (before.has("limit") and before.previous_past(ASIDE).has("be")):
         return True
     if not amount.in_years:
         return False
@@ -99,8 +138,9 @@ def _is_bare_age(amount: Amount, lead: Word, following: Word) -> bool:
         return False
     if amount.value <= _OLDEST_CHILD:  # "he was 10", but not "suspect 2"
         linked = lead is not before and following.among(BREAK | {"and", "have"})
-        return amount.value > 2 and lead.among(SOMEONE) and linked
-    if lead.among(BREAK) and lead.previous.among({"scenery", "figure"}):  # "Market Street, 40"
+        listed = lead.has("comma") and lead.previous.has("person") and following.among(BREAK | {"or"})  # "girl, 6,"
+        return amount.value > 2 and (listed or (lead.among(SOMEONE) and linked))
+    if lead.among(BREAK) and lead.previous.among({"scenery", "figure"}) and not amount.rough:  # "Market Street, 40"
         return amount.first.previous_past(ASIDE) is not lead or following.next.among(DESCRIPTIVE | PERSON)
     return amount.value < 100 and lead.among(_IN_DESCRIPTION) and not _answers_other(lead)
 

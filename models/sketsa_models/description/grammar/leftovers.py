@@ -1,4 +1,4 @@
-"""Account for the words that gave no attribute: details for the bulletin, or not understood."""
+"""Account for the words that gave no attribute: details for the bulletin, others' looks, or not understood."""
 
 from sketsa_models.description.grammar.features import is_accessory
 from sketsa_models.description.grammar.word import (
@@ -15,22 +15,23 @@ _DETAIL = frozenset({"detail", "body", "measure", "unit"})
 _BRIDGING = DETERMINER | {"of", "at", "be", "side", "dimension", "to", "or", "like", "not", "figure", "both"}
 
 
-def leftovers(words: list[Word]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The offsets of what was not understood, and of the other details."""
+def leftovers(words: list[Word]) -> dict[Fate, list[tuple[int, int]]]:
+    """The offsets of the words that are reported, by where."""
     for word in words:
         if word.fate is Fate.OPEN and word.of_suspect and word.among(_DETAIL) and not word.unseen:
             word.fate = Fate.DETAIL
     for word in words:
         if word.fate is Fate.OPEN:
             word.fate = _fate(word)
-    return _runs(words, Fate.NOT_UNDERSTOOD), _runs(words, Fate.DETAIL)
+    return {fate: _runs(words, fate) for fate in (Fate.NOT_UNDERSTOOD, Fate.DETAIL, Fate.ABOUT_OTHERS)}
 
 
 def _fate(word: Word) -> Fate:
     if not word.of_suspect:
         # Shown, so that the officer sees what was taken to be about someone else; never put on the bulletin.
         noun = word.previous if word.noun_first else word.next_past(MODIFIER)
-        return _unless_understood(word.among(DESCRIPTIVE) and not noun.among({"detail", "scenery"}))
+        is_looks = word.among(DESCRIPTIVE | {"adjective"}) and not noun.among({"detail", "scenery"})
+        return Fate.ABOUT_OTHERS if is_looks else Fate.UNDERSTOOD
     if word.unseen:
         return Fate.UNDERSTOOD
     if word.among({"unknown", "adjective"}):

@@ -33,7 +33,7 @@ def mention_at(noun: Word) -> Mention:
 
 def _before_adjectives(noun: Word) -> Word:
     opening = noun.previous_past(_NOUN_PHRASE)
-    if opening.among({"unknown", "scenery"}) and opening.previous.among({"a", "my"}):  # "our brewery man"
+    if opening.among({"unknown", "scenery"}) and opening.previous.among({"a", "my", "his"}):  # "our brewery man"
         return opening.previous
     if opening.among({"comma", "and"}) and opening.previous.among(QUALITY):  # "a tall, thin man"
         further = opening.previous_past(_NOUN_PHRASE | {"comma", "and"})
@@ -53,6 +53,8 @@ def standing_of(mention: Mention, after_someone: bool) -> Standing:
         if _opens_description(noun, lead):
             return "second"
         return "unsure" if noun.has("it") else "other"
+    if noun.has("associate") and opening.has("his") and lead.among(BREAK | {"and", "have"}):
+        return "second"
     if noun.has("suspect") or (noun.has("person") and _follows_the_one_who(lead)):
         return "suspect"
     is_object = lead.among({"offends", "like"}) or (lead.has("have") and after_someone) or _is_depicted(lead)
@@ -68,7 +70,8 @@ def standing_of(mention: Mention, after_someone: bool) -> Standing:
 def _opens_description(noun: Word, lead: Word) -> bool:
     """True of "the other was bald"; false of "a mole on the other" and "the other eye"."""
     before_noun = noun.has("it") and noun.next.among(FEATURE | OBJECT) and not noun.noun_first
-    return lead.among(BREAK | {"and", "have", "know"}) and not before_noun
+    heading = lead.among({"be", "sought", "if", "of"}) and lead.previous.among(BREAK | {"the", "scenery"})  # "Ciri"
+    return (heading or lead.among(BREAK | {"and", "have", "know", "colon"})) and not before_noun
 
 
 def _follows_the_one_who(lead: Word) -> bool:

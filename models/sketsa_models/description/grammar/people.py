@@ -13,6 +13,7 @@ from sketsa_models.description.grammar.mentions import (
 from sketsa_models.description.grammar.word import BREAK, DESCRIPTIVE, DETERMINER, FEATURE, OBJECT, PERSON, VERB, Word
 
 _RECENT = 8
+_TAKES_OBJECT = frozenset({"ordinary", "unknown", "at", "to", "quality"})
 
 
 @dataclass(eq=False)
@@ -25,6 +26,7 @@ class Person:
     offends: bool = False
     acts: bool = False  # does anything at all
     paired: bool = False  # "a man and a woman"
+    related: bool = False  # "her boyfriend", "pacarnya"
     words: list[Word] = field(default_factory=list)
 
     def suits(self, sex: str) -> bool:
@@ -39,6 +41,24 @@ def follow_people(words: list[Word]) -> list[Person]:
     for word, person in tracker.owners.items():
         person.words.append(word)
     return tracker.people
+
+
+def _is_acted_on(mention: Mention) -> bool:
+    """True of the child in "holding a little boy" and "mendekati dua anak SD"."""
+    lead = mention.lead.previous if mention.lead.has("figure") else mention.lead
+    return lead.among({"off", "offends", "ordinary", "to", "at"}) and not lead.among({"know", "be"})
+
+
+def _singles_out(word: Word) -> bool:
+    """True of "one of them", and of the last word in "saya cuma ingat yang"."""
+    return word.has("single") or (word.has("who") and word.noun_first and word.previous.has("know"))
+
+
+def _is_helpers(verb: Word) -> bool:
+    """True of the verb in "the one who helped me" and "yang nolong saya"."""
+    who = verb.previous
+    opens = who.previous.has("single") or (who.noun_first and who.previous.among({"stop", "but"}))
+    return verb.has("bystander") and who.has("who") and opens and not verb.has("say")
 
 
 class _Tracker:
@@ -65,7 +85,7 @@ class _Tracker:
             self._take_pronoun(word)
         elif word.among(VERB):
             self._take_verb(word)
-        elif word.has("single") and self.main.standing == "group":
+        elif _singles_out(word) and self.main.standing == "group":
             self.main = self._add(Person(offends=True))
             self._turn_to(self.main, word)
         elif self.witness_acts and self._continues_witness(word):
@@ -104,9 +124,14 @@ class _Tracker:
             return True
         if following.has("pronoun") and self.subject.sex and sex_of(following) == self.subject.sex != self.main.sex:
             return False
-        if following.has("who") or (boundary.previous is self.mention and following.among({"a", "age"})):
+        renames = following.among({"a", "age"}) or self._is_aside(following)
+        if following.has("who") or (boundary.previous is self.mention and renames):
             return False
         return self.in_passing or (self.subject is self.witness and following.possessed)
+
+    def _is_aside(self, noun: Word) -> bool:
+        """True of the child in "menurut saksi, bocah 11 tahun, pelaku berkumis"."""
+        return noun.has("person") and noun.next.has("age") and noun.next.next.next.has("suspect")
 
     def _leaves_source(self, word: Word) -> bool:
         """In "menurut korban rambutnya ikal", the hair is not the victim's."""
@@ -137,6 +162,10 @@ class _Tracker:
             self.in_passing = word.previous.has("like")
 
     def _take_verb(self, verb: Word) -> None:
+        if _is_helpers(verb):
+            self.latest_other = self._add(Person("other"))
+            self._turn_to(self.latest_other, None)
+            return
         subject = self.subject
         subject.acts = self.verb_since_mention = True
         named_here = self.mention is not None and self.owners.get(self.mention) is subject
@@ -236,16 +265,23 @@ class _Tracker:
         standing = standing_of(mention, after_someone=self.mention is not None)
         if standing == "group" and self.main.sex and not mention.lead.has("be"):
             return "other"
+        if standing == "unsure" and self.subject is self.main and self.mention and mention.lead.has("joined_by"):
+            return "second"
+        if standing == "unsure" and any(_is_helpers(word) for word in mention.noun.clause_so_far()):
+            return "other"
+        with_adult = self.mention is not None or self.main.noun is not None
+        if standing == "unsure" and mention.noun.has("child") and with_adult and _is_acted_on(mention):
+            return "other"
         # Someone whom the person being described deals with: "he sold it to a man in a cap".
         dealt_with = self.mention is not None and self.verb_since_mention and self.subject is self.main
-        is_object = mention.lead.among({"ordinary", "unknown", "at", "to", "quality"}) and not mention.lead.has("know")
+        is_object = mention.lead.among(_TAKES_OBJECT) and not mention.lead.has("know")
         if mention.noun.noun_first and not self.subject.sex and mention.lead.previous is self.mention:
             return standing  # one word between is too little to go on: "pelaku dipastikan pria"
         return "other" if standing == "unsure" and dealt_with and is_object else standing
 
     def _newcomer(self, mention: Mention, standing: Standing) -> Person:
         noun, opening, lead = mention
-        person = self._add(Person(standing, indefinite=opening.has("a")))
+        person = self._add(Person(standing, indefinite=opening.has("a"), related=opening.has("his") or noun.possessed))
         person.offends = lead.among({"sought", "by"}) or (lead.has("harmed") and noun.noun_first)
         if lead.has("and") and self.mention and self.mention.has("person") and not self.subject.acts:
             person.paired = self.subject.paired = standing == "unsure" and self.subject.standing != "other"
@@ -262,7 +298,8 @@ class _Tracker:
         noun = mention.noun
         if person.noun is None or (noun.has("person") and not person.noun.has("person")):
             person.noun = noun
-        person.sex = (sex_of(noun) if noun.corrects >= 0 else "") or person.sex or sex_of(noun)
+        if not mention.lead.has("unlike"):  # in "unlike the man in the photo, he", "he" is someone else
+            person.sex = (sex_of(noun) if noun.corrects >= 0 else "") or person.sex or sex_of(noun)
         person.child |= noun.has("child")
         if person.standing == "suspect":
             self.suspect = self.suspect or person
@@ -295,6 +332,8 @@ class _Tracker:
         beside = lead is earlier or (lead.has("comma") and lead.previous is earlier and not self.in_passing)
         if standing == "other":
             return beside and subject.standing in ("unsure", "second") and earlier.among({"person", "second"})
+        if standing == "second" and lead.has("comma"):  # "one was a bald man, the other a woman"
+            return False
         if subject.standing == "suspect":
             return standing == "group" and lead is earlier
         return subject.standing == "unsure" and self.suspect is None and (beside or lead.among({"be", "who"}))
@@ -307,7 +346,7 @@ class _Tracker:
             if noun.possessed or opening.has("the") or (after_comma and not follows_it):
                 return False
             if after_comma and self.in_passing and not opening.has("a"):
-                return False
+                return self._is_aside(noun)
         if lead.has("posing") or lead is self.mention:
             return True
         linked = lead.among({"be", "comma", "who", "but"}) or (lead.among(DESCRIPTIVE) and not self.verb_since_mention)

@@ -30,6 +30,7 @@ _MEANINGLESS_NOW = _EMPTY | {
     "aged",
     "bound",
     "added",
+    "pointing",
 }
 
 
@@ -37,6 +38,8 @@ def choose_senses(words: list[Word]) -> list[Word]:
     for word in words:
         if word.has("hedge"):
             _hedge(word)
+        if word.has("pointing") and word.previous.has("person"):
+            word.previous.roles = {**word.previous.roles, "named_before": [""]}
         if word.has("also"):
             for neighbor in (*word.clause_so_far(), *word.rest_of_clause()):
                 neighbor.roles = {**neighbor.roles, "added": [""]}
@@ -126,6 +129,28 @@ def _covered(word: Word) -> None:
             word.next.become("filler")
 
 
+def _remainder(word: Word) -> None:
+    """In "one eye was blue and the other green", the other is no person."""
+    if word.next.has("at") and word.next_past({"at", "his", "the"}).among({"part", "body"}):  # "satu lagi di dahi"
+        word.become("it")
+        return
+    for one in word.before():
+        if one.sentence != word.sentence:
+            return
+        counted = one.previous if one.noun_first else one.next
+        if one.has("single") and counted.among({"part", "body"}):
+            one.become("it")
+            word.become("it")
+            return
+
+
+def _one_more(word: Word) -> None:
+    """In "satu lagi, dia berkumis" it is one more thing, unless people were being counted."""
+    goes_on = word.next.has("comma") and word.next.next.among({"pronoun", "have"})
+    if goes_on and not any(earlier.among({"group", "single", "few"}) for earlier in word.before()):
+        word.become("filler")
+
+
 def _or_not(word: Word) -> None:
     if not word.next.among(BREAK):
         word.become("not")
@@ -154,6 +179,8 @@ def _his(word: Word) -> None:
 def _like(like: Word) -> None:
     """Keep it in "white as paper" and "mirip adik saya"; drop it in "he had, like, a beard"."""
     target = like.next_past({"a", "the"})
+    if like.has("unlike") and target.has("person"):
+        return
     if target.among({"my", "other", "self", "unknown", "ordinary", "supposing"} | OBJECT):
         return
     is_origin = attribute_of(target.key("always") or target.next.key("alone")) == "appearance"
@@ -213,6 +240,8 @@ _CHOICES: dict[str, Callable[[Word], None]] = {
     "covered": _covered,
     "ordinary": _ordinary,
     "unknown": _unknown,
+    "one_more": _one_more,
+    "remainder": _remainder,
     "or_not": _or_not,
     "nor": _nor,
     "partly": _partly,

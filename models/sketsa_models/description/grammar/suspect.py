@@ -1,15 +1,19 @@
 """Decide which of the people in a text is the suspect, and refuse a text that describes two."""
 
+from itertools import pairwise
+
 from sketsa_models.description.grammar.features import OTHER, statements
 from sketsa_models.description.grammar.people import Person, follow_people
+from sketsa_models.description.grammar.settling import Verdict
+from sketsa_models.description.grammar.several import are_apart, contradicts_as_two, offenders_are_several, parts_of
 from sketsa_models.description.grammar.word import MODIFIER, OBJECT, QUALITY, Word
 from sketsa_models.errors import SeveralSuspects
 
 _SEVERAL = "The text describes more than one suspect. Give one description for each person."
 
 
-def find_suspect(words: list[Word]) -> None:
-    """Clear `of_suspect` on every word that is about someone else."""
+def find_suspect(words: list[Word]) -> list[Person]:
+    """Clear `of_suspect` on every word that is about someone else. Gives everyone in the text."""
     people = follow_people(words)
     weights = {person: _weight(person) for person in people if person.standing != "other"}
     described = [person for person, weight in weights.items() if weight]
@@ -35,6 +39,38 @@ def find_suspect(words: list[Word]) -> None:
     for person in people:
         for word in person.words:
             word.of_suspect = person in same
+    if weights.get(anchor) and any(_joins_in(person) and _weight(person) for person in people):
+        raise SeveralSuspects(_SEVERAL)
+    _keep_one_part(words, people)
+    return people
+
+
+def refuse_two_descriptions(verdicts: list[Verdict], people: list[Person]) -> None:
+    if contradicts_as_two(verdicts, people):
+        raise SeveralSuspects(_SEVERAL)
+
+
+def _joins_in(person: Person) -> bool:
+    """True of the suspect's relative or friend who offends too: "her boyfriend stole my wallet"."""
+    noun = person.noun
+    if person.standing != "other" or noun is None or not (person.offends and person.related):
+        return False
+    return any(word.has("offends") and any(near.among({"my", "me"}) for near in word.after(3)) for word in person.words)
+
+
+def _keep_one_part(words: list[Word], people: list[Person]) -> None:
+    several = offenders_are_several(people)
+    parts = parts_of(words, people, several)
+    described = [part for part in parts if any(_describes(word) and not word.unseen for word in part.words)]
+    if any(are_apart(earlier, later, several) for earlier, later in pairwise(described)):
+        raise SeveralSuspects(_SEVERAL)
+    if not described or (label := described[-1].label) is None:
+        return
+    for part in parts:
+        # An undescribed second suspect must not lend the first a sex or a height.
+        if part.label and part.label.name != label.name:
+            for word in part.words:
+                word.of_suspect = False
 
 
 def _weight(person: Person) -> int:

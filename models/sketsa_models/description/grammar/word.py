@@ -32,6 +32,7 @@ class Fate(Enum):
     OPEN = auto()
     UNDERSTOOD = auto()
     DETAIL = auto()
+    ABOUT_OTHERS = auto()
     NOT_UNDERSTOOD = auto()
 
 

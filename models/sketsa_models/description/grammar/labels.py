@@ -1,0 +1,158 @@
+"""The phrases that pick one person out of several: "the tall one", "yang nyetir", "the passenger", "2) female"."""
+
+from typing import NamedTuple
+
+from sketsa_models.description.grammar.mentions import mention_at
+from sketsa_models.description.grammar.word import (
+    BREAK,
+    DESCRIPTIVE,
+    DETERMINER,
+    FEATURE,
+    MODIFIER,
+    OBJECT,
+    PERSON,
+    VERB,
+    Word,
+)
+
+_OPENS_CLAUSE = BREAK | {"and", "if", "colon"}
+_DEED = frozenset({"offends", "off", "ordinary", "unknown"})
+_NO_DOER = frozenset({"self", "passive", "trailing"})  # "yang saya ingat", "yang dipakai"
+
+
+class Label(NamedTuple):
+    name: str  # the same name twice is the same person
+    further: bool = False  # cannot be anyone who was described before
+
+
+def label_at(word: Word, several: bool) -> Label | None:
+    """`several` is whether the text says that there was more than one offender."""
+    if word.negated:
+        return None
+    if word.has("age") and word.previous.text == "(" and word.previous.previous.among({"unknown", "suspect"}):
+        return Label(word.key("always"))  # "AR (34)"
+    if word.has("figure"):
+        return _list_item(word)
+    if word.has("person") and (newcomer := _newcomer(word, several)):
+        return newcomer
+    if word.has("another"):
+        return _another(word)
+    if word.has("role") and _opens_clause(word):
+        return Label(word.key("role"))
+    if word.has("who") and word.noun_first:
+        return _the_one_who(word, several)
+    if word.has("single") or word.has("ones"):
+        return _one(word, several)
+    if word.has("comparative") and word.previous.has("the") and word.next.among({"be", "have", "wear", "a", "of"}):
+        return Label(word.text)
+    return _qualified(word, several) if word.among({"person", "suspect"}) else None
+
+
+def _opens_clause(noun: Word) -> bool:
+    if noun.previous.text == "'s" and noun.previous.previous.among(OBJECT):  # "the scooter's driver"
+        noun = noun.previous.previous
+    return noun.previous_past(MODIFIER | DETERMINER | {"who"}).among(_OPENS_CLAUSE | {"group"})
+
+
+def _words_after(word: Word) -> str:
+    """The words that say which one is meant, as far as the description."""
+    naming: list[str] = []
+    for later in word.rest_of_clause():
+        if naming and (later.among(DESCRIPTIVE | {"be"}) or len(naming) == 4):
+            break
+        if not later.among(DETERMINER | {"who", "at", "have"}):
+            naming.append(later.text)
+    return " ".join(naming)
+
+
+def _list_item(number: Word) -> Label | None:
+    """A numbered list of people, not of one person's features."""
+    if not (number.previous.among({"stop", "colon", "comma"}) and number.next.among(BREAK | {"colon"})):
+        return None
+    opening = number.next.next_past(MODIFIER | {"a"})
+    return Label(number.text) if len(number.text) == 1 and opening.has("person") else None
+
+
+def _newcomer(noun: Word, several: bool) -> Label | None:
+    """Someone brought in beside the last: "while a bald man", "and a thin youth", or a new line of a list."""
+    _, opening, lead = mention_at(noun)
+    if lead.has("dash") and lead.previous.has("stop"):
+        return Label(f"item {noun.start}")
+    is_new = opening.has("a") or (noun.noun_first and _describes_at_once(noun) and not noun.has("named_before"))
+    if not is_new or not lead.among({"and", "but"} | (BREAK - {"comma"} if several else set())):
+        return None
+    earlier = (word for word in lead.before() if several or word.sentence == lead.sentence)
+    someone = next((word for word in earlier if word.among(PERSON)), None)
+    beside = someone is not None and someone.has("person") and someone.of_suspect and noun.corrects < 0
+    return Label(f"new {noun.start}", further=True) if beside else None
+
+
+def _describes_at_once(noun: Word) -> bool:
+    return noun.next.among(DESCRIPTIVE) and not noun.next.possessed
+
+
+def _another(word: Word) -> Label | None:
+    noun = word.next_past(MODIFIER)
+    is_person = noun.among({"person", "suspect", "ones"}) or word.next.among({"be", "have", "wear", "who"})
+    return Label(f"another {word.start}", further=True) if is_person and _opens_clause(word) else None
+
+
+def _one(word: Word, several: bool) -> Label | None:
+    following = word.next
+    if word.text.isdecimal():  # "1 ginger 1 bald"
+        return Label(f"one {word.start}")
+    if not _opens_clause(word) or any(near.among({"self", "know"}) for near in word.after(2) if not near.among(BREAK)):
+        return None  # "the one I saw" is whoever is being described
+    if word.previous.among(MODIFIER):  # "the tall one"
+        is_thing = _stands_for_thing(word) or (word.previous_past(MODIFIER).has("a") and not several)
+        return None if is_thing else Label(word.previous.text)
+    if word.has("definite") or word.previous.has("the"):
+        return Label(_words_after(word) if following.among({"who", "have", "at", "wear"} | VERB) else word.text)
+    counts_a_noun = following.among(FEATURE | OBJECT | {"unit", "other"}) and not word.noun_first
+    if counts_a_noun or word.previous.has("who") or (not several and _stands_for_thing(word)):
+        return None
+    return Label(f"one {word.start}")
+
+
+def _stands_for_thing(one: Word) -> bool:
+    """True in "two scars, a long one on the cheek" and "odd eyes: one blue"."""
+    if one.previous_past(MODIFIER).has("a") and one.next.has("at"):
+        return True
+    nouns = (word for word in one.before() if word.among(PERSON | FEATURE) and word.sentence == one.sentence)
+    noun = next(nouns, one)
+    return noun.has("mark") or (noun.key("part") in ("eyes", "ears", "brows") and not one.previous.among(MODIFIER))
+
+
+def _the_one_who(who: Word, several: bool) -> Label | None:
+    """Indonesian opens a clause with "yang" for "the one who", and also for "what": "yang saya ingat"."""
+    before, following = who.previous_past({"have"}), who.next  # "ada yang berkumis"
+    if not before.among(_OPENS_CLAUSE) or (before.has("comma") and before.previous.among({"suspect", "person"})):
+        return None
+    if any(word.among({"know", "bystander", "harmed"}) for word in who.after(3)) or following.among(_NO_DOER):
+        return None
+    if following.has("person"):
+        return Label(following.key("person"))
+    names_someone = following.among({"offends", "off", "ordinary", "wear", "alone", "always", "at", "figure"})
+    if following.among({"quality", "side"}):  # "yang kiri" is as often an eye
+        about_parts = any(word.among(FEATURE | OBJECT) for word in who.before(3) if word.previous.has("stop"))
+        names_someone |= not about_parts and (following.next.has("always") or following.next.among({"alone", "part"}))
+    names_someone |= following.has("unknown") and any(word.among(DESCRIPTIVE) for word in following.rest_of_clause())
+    return Label(_words_after(who)) if names_someone or (several and following.has("thing")) else None
+
+
+def _qualified(noun: Word, several: bool) -> Label | None:
+    """A noun that its neighbors narrow down: "the guy behind", "the older man", "pria yang menunggu di motor"."""
+    if not _opens_clause(noun) or noun.previous_past(MODIFIER).has("a"):
+        return None
+    following = noun.next
+    if following.has("companion"):
+        return Label("companion", further=True)
+    if noun.previous.has("comparative"):
+        return Label(noun.previous.text)
+    if following.has("position"):
+        return Label(following.text)
+    definite = noun.noun_first or noun.previous.has("the")
+    by_object = following.among({"at", "have"}) and following.next.has("the")  # "the guy with the gun"
+    by_deed = noun.has("person") and following.has("who") and following.next.among(_DEED)
+    narrowed = by_object or by_deed or (several and following.among({"who", "at", "have"}))
+    return Label(_words_after(noun)) if definite and narrowed else None

@@ -1,0 +1,44 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from sketsa_models.description.reader import read
+from sketsa_models.errors import Child, NothingToDraw, SeveralSuspects
+from sketsa_models.face_space.drawable import drawable
+
+DATA = Path(__file__).parent / "data" / "refusals"
+REFUSALS = {SeveralSuspects: "several", Child: "child", NothingToDraw: "nothing"}
+
+KNOWN_FAULTS = {
+    # Two suspects' features land on one face.
+    "r2-several-id-07",  # "pengawas" is a lookout here, and more often a supervisor
+    "r3-several-id-16",  # "bapaknya" and "anaknya" are also "the man" and "he"
+    # One of two suspects is taken for a bystander, or their features conflict and are dropped.
+    "r2-several-id-04",
+    "r3-several-en-01",
+    "r3-several-en-09",
+    "r3-several-en-17",
+    "r3-several-en-18",
+    "r3-several-en-20",
+    "r3-several-id-20",
+    "r3-several-en-16",  # refused, but as having nothing to draw
+    # One suspect is taken for two.
+    "r1-one-en-08",  # the undescribed driver still has a helmet
+    "r3-one-id-02",  # "yang pertama" and "yang kedua" are visits
+    "r1-nothing-en-01",  # "his" gives a sex that the witness then withdraws
+}
+
+
+def is_right(example):
+    try:
+        attributes, _ = drawable(read(example["text"]).attributes)
+    except tuple(REFUSALS) as refusal:
+        return REFUSALS[type(refusal)] == example["kind"]
+    return example["kind"] in ("one", "adult") and example["expect"].items() <= attributes.items()
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_what_is_refused_and_what_is_drawn_have_no_new_faults(path):
+    examples = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    assert [example for example in examples if not is_right(example) and example["id"] not in KNOWN_FAULTS] == []
