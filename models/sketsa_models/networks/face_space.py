@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from sketsa_models.face_space.layout import DIALS, FIELD, INNER, MOUTH, PARTS, SHAPE_DIALS, STAMP
 from sketsa_models.imaging.frame import SIZE
 from sketsa_models.imaging.pencil import COMPOSITE_TONE_WEIGHT, LINE_SIGMA, strokes
+from sketsa_models.networks.finisher import Finisher
 
 _DARKEST, _GRAY_STEP = -3.0, 1 / 64
 _TOP, _BOTTOM, _LEFT, _RIGHT = INNER
@@ -64,6 +65,8 @@ class FaceSpace(nn.Module):
         super().__init__()
         for name, array in bank.items():
             self.register_buffer(name, torch.tensor(array.astype(np.float32) if array.dtype == float else array))
+        # Set once it is trained. Without one, the bare draft is drawn.
+        self.finisher: Finisher | None = None
         self.soften = _Blur(_BOTTOM - _TOP, _RIGHT - _LEFT, 2.5)
         self.surround = _Blur(SIZE, SIZE, LINE_SIGMA)
         self.still = nn.Buffer(_places(FIELD, FIELD))
@@ -72,11 +75,11 @@ class FaceSpace(nn.Module):
 
     def forward(self, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor, marks_NM3: Tensor) -> Tensor:
         """A mark is its stamp's number, x and y. Returns uint8 sketches, (N, H, W)."""
-        gray, _ = self.draft(parts_NP, dials_ND, marks_NM3)
+        gray, _ = self.draft(parts_NP, dials_ND, noise_NZ, marks_NM3)
         gray = self.warp(gray[:, None], parts_NP, dials_ND, noise_NZ)[:, 0].exp()
         return (strokes(gray, self.surround(gray), tone=COMPOSITE_TONE_WEIGHT) * 255 + 0.5).to(torch.uint8)
 
-    def draft(self, parts_NP: Tensor, dials_ND: Tensor, marks_NM3: Tensor) -> tuple[Tensor, Tensor]:
+    def draft(self, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor, marks_NM3: Tensor) -> tuple[Tensor, Tensor]:
         """The picture on the mean shape, and how much of each pixel is hair."""
         part = dict(zip(PARTS, parts_NP.unbind(1), strict=True))
         dial = dict(zip(DIALS, dials_ND[:, :, None, None].unbind(1), strict=True))
@@ -88,7 +91,7 @@ class FaceSpace(nn.Module):
 
         inner = gray[:, _TOP:_BOTTOM, _LEFT:_RIGHT]
         uncovered = 1 - hair[:, _TOP:_BOTTOM, _LEFT:_RIGHT]
-        face = self._parted(self._inner_face(part, dial, dials_ND), dial["mouth_open"].clamp(min=0))
+        face = self._parted(self._inner_face(part, dial, dials_ND, noise_NZ), dial["mouth_open"].clamp(min=0))
         face = _mix(inner, face, self.zones[0] * uncovered)
         whiskers = torch.maximum(_share(self.mustache[part["mustache"]]), _share(self.beard[part["beard"]]))
         # White whiskers would vanish on white paper, so they keep some shade.
@@ -109,8 +112,9 @@ class FaceSpace(nn.Module):
         source = still - _sample(field, still - _sample(field, still - field))
         return _sample(planes_NCHW, self.stretch.T @ source @ self.stretch)
 
-    def _inner_face(self, part: dict[str, Tensor], dial: dict[str, Tensor], dials_ND: Tensor) -> Tensor:
-        _, skin, forehead, brows, features = self.zones
+    def blend(self, part: dict[str, Tensor], dial: dict[str, Tensor]) -> Tensor:
+        """The inner face that the finisher is given: its donors, at the stated age."""
+        _, skin, forehead, _, features = self.zones
         donors = [part[name] for name in ("average", "eyes", "nose", "mouth")]
         weighted = [
             self.faces[donor].float() * weight for donor, weight in zip(donors, self.blend_weights, strict=True)
@@ -128,7 +132,16 @@ class FaceSpace(nn.Module):
         sharpen = (
             0.45 * features + skin * (0.25 + 0.3 * dial["age"] + 0.7 * years_short.clamp(-1, 0)) - forehead * smooth
         )
-        face = face + sharpen.clamp(min=-0.8) * (face - self.soften(face)) + borrowed * wrinkles
+        return face + sharpen.clamp(min=-0.8) * (face - self.soften(face)) + borrowed * wrinkles
+
+    def _inner_face(
+        self, part: dict[str, Tensor], dial: dict[str, Tensor], dials_ND: Tensor, noise_NZ: Tensor
+    ) -> Tensor:
+        face = self.blend(part, dial)
+        # Before the dials' shading, so that the finisher cannot undo an edit or spread it.
+        if self.finisher is not None:
+            face = self.finisher(face, part["group"], dial["age"].flatten(), noise_NZ)
+        brows = self.zones[3]
         face = face + 0.38 * dial["brow_thickness"] * brows * face.clamp(max=0)
 
         shaded = dials_ND[:, self.shaded_dials]

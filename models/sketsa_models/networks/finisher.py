@@ -10,8 +10,8 @@ from sketsa_models.description.schema import CHOICES
 from sketsa_models.face_space.layout import INNER, NOISE
 from sketsa_models.networks.df_gan import Generator
 
-# Where it works, within an inner face: top, bottom, left, right. In the frame, from above the brows to the chin.
-_WINDOW = (72 - INNER[0], 232 - INNER[0], 64 - INNER[2], 192 - INNER[2])
+# Where it works, within an inner face: top, bottom, left, right. In the frame, from the hairline to the chin.
+_WINDOW = (64 - INNER[0], 240 - INNER[0], 64 - INNER[2], 192 - INNER[2])
 WINDOW_SIZE = (_WINDOW[1] - _WINDOW[0], _WINDOW[3] - _WINDOW[2])
 _WORDS = (*CHOICES["sex"], *CHOICES["appearance"])
 CONDITION = len(_WORDS) + 1

@@ -54,7 +54,7 @@ def write_drafts(bank: Bank, count: int, seed: int, folder: Path) -> list[Path]:
 @torch.no_grad()
 def _portrait(bank: Bank, latent: Latent) -> Portrait:
     parts, dials, noise, marks = (torch.tensor(array)[None] for array in graph_inputs(latent, bank.catalog).values())
-    gray, all_hair = (plane[0].numpy() for plane in bank.face_space.draft(parts, dials, marks))
+    gray, all_hair = (plane[0].numpy() for plane in bank.face_space.draft(parts, dials, noise, marks))
     head, shape = bank.heads[latent.parts["head"]], bank.shape
     matte, cloth, bare = head.figure, head.shirt * (1 - all_hair), np.ones_like(gray)
     for part, layers in bank.worn.items():

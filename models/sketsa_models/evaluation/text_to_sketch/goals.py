@@ -41,11 +41,11 @@ def candidates_differ(report: Report, grids: Sequence[Grid]) -> list[Row]:
     report.table("Grids", rows, f"{method} A hairstyle is one source's hair.")
     sheet = contact_sheet([sketch for grid in grids[:6] for sketch in grid.sketches], GRID)
     report.picture("grids", sheet, "A row is one description.")
-    shares = [grid.share for grid in grids]
-    measured = f"{np.nanmean(shares):.0%} ({np.nanmin(shares):.0%} to {np.nanmax(shares):.0%})"
+    shares = [grid.share for grid in grids if np.isfinite(grid.share)] or [np.nan]
+    measured = f"{np.mean(shares):.1%} ({min(shares):.0%} to {max(shares):.0%})"
     return [
         at_least("Grids of nine with seven hairstyles or more", [grid.hairstyles >= 7 for grid in grids], 1),
-        _row("A grid's dlib distance, against its sources'", "at least 90%", measured, np.nanmean(shares) >= 0.9),
+        _row("A grid's dlib distance, against its sources'", "at least 90%", measured, np.mean(shares) >= 0.9),
     ]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sketsa_models.errors import InvalidArgument, NoFace
+from sketsa_models.errors import InvalidArgument, NoFace, SeveralFaces
 from sketsa_models.evaluation.judge.client import Judge, found
 from sketsa_models.evaluation.metrics import pixel_scores
 from sketsa_models.evaluation.report import Report, contact_sheet
@@ -55,7 +55,7 @@ def _framed_pairs(framer: Run, *folders: Path) -> tuple[list[tuple[Framed, Frame
     for photo, sketch in zip(photos, sketches, strict=True):
         try:
             pairs.append((frame_face(load_image(photo), framer), frame_face(load_image(sketch), framer)))
-        except NoFace:
+        except (NoFace, SeveralFaces):
             continue  # the report gives how many pairs are left
     if not pairs:
         raise InvalidArgument("No pair has a face in both its photo and its sketch.")

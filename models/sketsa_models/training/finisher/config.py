@@ -15,7 +15,7 @@ class PaperFormConfig(_Section):
     widths: tuple[PositiveInt, ...] = Field(PAPER_GENERATOR_WIDTHS, min_length=7, max_length=7)
     discriminator_widths: tuple[PositiveInt, ...] = Field(PAPER_DISCRIMINATOR_WIDTHS, min_length=7, max_length=7)
     batch: int = Field(2, ge=2)
-    checkpoint_every: PositiveInt = 10
+    checkpoint_every: PositiveInt = 5
 
 
 class FinisherConfig(_Section):
@@ -23,8 +23,8 @@ class FinisherConfig(_Section):
     discriminator_widths: tuple[PositiveInt, ...] = Field((8, 16, 24, 32, 32), min_length=2, max_length=6)
     pairs: int = Field(1200, ge=2)
     batch: int = Field(4, ge=2)
-    restoration_steps: PositiveInt = 3000
-    adversarial_steps: NonNegativeInt = 500
+    restoration_steps: PositiveInt = 2800
+    adversarial_steps: NonNegativeInt = 600
     learning_rate: PositiveFloat = 0.008
     adversarial_weight: PositiveFloat = 0.5
     checkpoint_every: PositiveInt = 100

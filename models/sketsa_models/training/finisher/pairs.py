@@ -22,7 +22,7 @@ from sketsa_models.training.finisher.strokes import as_strokes
 _AGES = [YOUNGEST_DRAWN, 80]
 _GRID = 14
 # How far a target goes from the blend toward its leading faces. All the way would copy them.
-_UNBLENDED = 0.6
+_UNBLENDED = 0.35
 # Tones broader than this stay the draft's: they carry the average face, and so the stated appearance.
 _BROAD_SIGMA = 4.0
 
@@ -41,7 +41,7 @@ def make_pairs(face_space: FaceSpace, catalog: Catalog, count: int, seed: int) -
     leaders = unblended.blend_weights
     leaders[0] = 0
     leaders.pow_(4).div_(leaders.sum(dim=0))
-    skin, rows = face_space.zones[1].numpy(), []
+    zones, rows = face_space.zones.numpy(), []
     for number in range(0, count, _GRID):
         stated = {"age": _AGES} | ({"forehead": ["wrinkled", "plain"]} if number % (5 * _GRID) == 0 else {})
         for plan in islice(plans(stated, seed * count + number, "", catalog), min(_GRID, count - number)):
@@ -51,7 +51,7 @@ def make_pairs(face_space: FaceSpace, catalog: Catalog, count: int, seed: int) -
             dial = dict(zip(DIALS, torch.tensor(inputs["dials"])[:, None, None, None], strict=True))
             draft, known = (space.blend(part, dial)[0].numpy() for space in (face_space, unblended))
             known = mix(draft, known + blur(draft - known, _BROAD_SIGMA), np.array(_UNBLENDED, np.float32))
-            target = as_strokes(known, skin, dial["age"].item())
+            target = as_strokes(known, zones, dial["age"].item())
             rows.append((*window(torch.tensor(np.stack([draft, target]))), part["group"][0], dial["age"].squeeze()))
     return Pairs(*map(torch.stack, zip(*rows, strict=True)))
 

@@ -6,17 +6,23 @@ import numpy as np
 from sketsa_models.imaging.shapes import blur, mix
 
 
-def as_strokes(face: np.ndarray, skin: np.ndarray, age: float) -> np.ndarray:
-    """`face` is in log gray on the mean shape, and `age` is its dial."""
-    face = mix(_along_lines(face, reach=0.7, scale=1.2), _along_lines(face, reach=2.2, scale=2.0), skin)
-    broad = blur(face, 2.0)
-    detail = face - broad
+def as_strokes(face: np.ndarray, zones: np.ndarray, age: float) -> np.ndarray:
+    """`face` is in log gray on the mean shape, `zones` are the bank's, and `age` is its dial."""
+    skin, forehead, brows = zones[1:4]
+    drawn = mix(_along_lines(face, reach=0.5, scale=1.2), _along_lines(face, reach=1.7, scale=1.8), skin)
+    broad = blur(drawn, 2.0)
+    detail = drawn - broad
     # Faint detail is grain on a young face, and the first of the wrinkles on an old one.
-    energy, grain = blur(detail**2, 1.5), np.interp(age, [-0.5, 0.8], [0.032, 0.012])
-    face = broad + detail * mix(1.0, 1.1 * energy / (energy + grain**2), skin)
+    energy, grain = blur(detail**2, 1.5), np.interp(age, [-0.5, 0.7], [0.026, 0.008])
+    depth = mix(np.interp(age, [0, 1], [1.05, 1.2]), np.interp(age, [-0.6, 0.3], [0.35, 1.1]), forehead)
+    drawn = broad + detail * mix(1.0, depth * energy / (energy + grain**2), skin)
+    # Brows keep their hairs, and skin a trace of its grain.
+    drawn = mix(drawn, face, np.maximum(0.8 * brows, 0.1))
     # What is dark on one side only is a stray hair or a shadow.
-    floor = cv2.erode(blur(face, 1.0), np.ones((5, 5), np.uint8))[:, ::-1] - np.interp(age, [0, 1], [0.03, 0.14])
-    return mix(face, np.maximum(face, floor), skin).astype(np.float32)
+    floor = cv2.erode(blur(drawn, 1.0), np.ones((5, 5), np.uint8))[:, ::-1] - np.interp(age, [0, 1], [0.05, 0.16])
+    drawn = mix(drawn, np.maximum(drawn, floor), skin)
+    # This makes up for the warp, which softens.
+    return (drawn + 0.5 * (drawn - blur(drawn, 0.9))).astype(np.float32)
 
 
 def _along_lines(face: np.ndarray, reach: float, scale: float) -> np.ndarray:
