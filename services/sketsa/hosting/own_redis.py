@@ -1,7 +1,9 @@
 """The Redis that `sketsa serve` starts when it is given none."""
 
 import os
+import re
 import shutil
+import subprocess
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,10 +17,11 @@ _LONGEST_SOCKET_PATH = 100
 
 def own_redis(settings: ServerSettings, cleanup: ExitStack) -> tuple[list[str], str]:
     """Its command and its URL. It has no port, only a socket in a folder that other users cannot enter."""
-    if (program := shutil.which("redis-server") or shutil.which("valkey-server")) is None:
+    program = shutil.which("redis-server") or shutil.which("valkey-server")
+    if program is None or _major_version(program) < 7:
         raise CannotServe(
-            "There is no redis-server here. Install Redis 7 or later (apt install redis-server, brew install redis), "
-            "or set SKETSA_REDIS_URL."
+            "There is no redis-server of version 7 or later. Install one (apt install redis-server, brew install "
+            "redis), or set SKETSA_REDIS_URL."
         )
     folder = settings.data_dir.resolve() / "redis"
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -45,3 +48,8 @@ def own_redis(settings: ServerSettings, cleanup: ExitStack) -> tuple[list[str], 
     }
     flags = [part for name, value in options.items() for part in (f"--{name}", str(value))]
     return [program, *flags], f"unix://{quote(str(socket))}"
+
+
+def _major_version(program: str) -> int:
+    found = re.search(r"v=(\d+)", subprocess.run([program, "--version"], capture_output=True, text=True).stdout)
+    return int(found[1]) if found else 0

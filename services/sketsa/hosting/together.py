@@ -41,7 +41,7 @@ class Stack:
 
     def run(self, when_ready: Callable[[], None]) -> None:
         """Returns after Ctrl-C or SIGTERM, when every process has ended."""
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self._stopping.set())
         with ExitStack() as cleanup:
             lock = self._lock_data_folder(cleanup)
@@ -124,7 +124,7 @@ class Stack:
         while not self._stopping.wait(0.5):
             for name, child in self._children.items():
                 if child.dead:
-                    log.warning("restarting", extra={"process": name, "exit_code": child.process.returncode})
+                    log.warning("restarting", extra={"child": name, "exit_code": child.process.returncode})
                     child.start()
                     self._write_state()
             if time.monotonic() - probed > _PROBE_EVERY_SECONDS:
