@@ -23,7 +23,7 @@ _PAIRS_ACROSS = 3
 
 
 def captioned_png(picture: np.ndarray, language: str, size: int = SIZE) -> bytes:
-    """The caption is a strip below the picture, so it covers nothing. A larger `size` resamples and invents no detail."""
+    """The caption is a strip below the picture, so it covers nothing. A larger `size` only resamples."""
     if size not in SIZES:
         raise InvalidArgument(f"size must be one of {SIZES}, not {size!r:.60}.")
     if (scale := size // SIZE) > 1:

@@ -15,6 +15,7 @@ from sketsa_models.description.grammar.marks import Mark, read_marks
 from sketsa_models.description.grammar.negation import read_negations
 from sketsa_models.description.grammar.senses import choose_senses
 from sketsa_models.description.grammar.settling import Verdict, settle
+from sketsa_models.description.grammar.several import offenders_are_several
 from sketsa_models.description.grammar.shorthand import read_shorthand
 from sketsa_models.description.grammar.suspect import find_suspect, refuse_two_descriptions
 from sketsa_models.description.grammar.tagging import tag
@@ -24,6 +25,7 @@ from sketsa_models.description.reading import Conflict, Finding, Reading, Span
 from sketsa_models.errors import EmptyText, TextTooLong
 
 MAX_CHARACTERS = 20_000
+_SEVERAL_TOOK_PART = "More than one person seems to have taken part. Check that everything read is about the same one."
 
 
 def read(text: str) -> Reading:
@@ -51,6 +53,8 @@ def read(text: str) -> Reading:
     findings = [finding for verdict in agreed for finding in _findings(text, verdict)] + mark_findings
     conflicts = [_conflict(text, verdict.attribute, verdict.claims) for verdict in verdicts if not verdict.values]
     conflicts += [_conflict(text, "marks", sources) for sources in disputed_marks]
+    if offenders_are_several(people):
+        conflicts.append(Conflict([], _SEVERAL_TOOK_PART))
     return Reading(
         text=text,
         language=language,

@@ -19,6 +19,7 @@ class Phase(_Section):
     steps: PositiveInt
     learning_rate: PositiveFloat
     cooldown: float = Field(0.5, gt=0, le=1)
+    fixed_normalization: bool = False
     drafts_per_batch: NonNegativeInt = 0
     l1: float = 100
     ssim: float = 0

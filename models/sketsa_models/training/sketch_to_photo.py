@@ -75,7 +75,7 @@ class Trainer:
         self.adam.param_groups[0]["lr"] = share * phase.learning_rate * _ADAM_SHARE
 
     def _learn(self, pairs: Pairs, phase: Phase) -> tuple[Painting, dict[str, float]]:
-        painting = self.generator(pairs.sketch_N1HW, pairs.colors_N33, pairs.stated_N3)
+        painting = self.generator.train(not phase.fixed_normalization)(pairs.sketch_N1HW, pairs.colors_N33, pairs.stated_N3)
         photo = painting.photo_N3HW
         # Drafts are not photos, so they say nothing about texture.
         real = np.s_[: len(photo) - phase.drafts_per_batch]
@@ -100,11 +100,15 @@ class Trainer:
 
     def _compete(self, pairs: Pairs, photo: Tensor, phase: Phase) -> dict[str, Tensor]:
         """Teach the discriminator one step, then return what it holds against the generator."""
-        top, left = torch.randint(16, 80, (2,), generator=torch.Generator().manual_seed(self.step)).tolist()
+        dice = torch.Generator().manual_seed(self.step)
+        top, left = torch.randint(16, 80, (2,), generator=dice).tolist()
         sketch, real, fake = (
             images[..., top : top + _JUDGED, left : left + _JUDGED]
             for images in (pairs.sketch_N1HW, pairs.photo_N3HW, photo)
         )
+        # Faint noise keeps the perfectly flat backdrop from giving the real photos away.
+        noise = 0.003 * torch.randn(real.shape, generator=dice)
+        real, fake = real + noise, fake + noise
         on_real, on_fake = self.discriminator(sketch, real), self.discriminator(sketch, fake.detach())
         self.judge_adam.zero_grad()
         (losses.verdict_loss(on_real[-1], real=True) + losses.verdict_loss(on_fake[-1], real=False)).backward()

@@ -48,6 +48,7 @@ class Outcome:
             not_understood=[span.text for span in reading.not_understood] + brief.not_understood,
             notes=[
                 *(conflict.message for conflict in reading.conflicts),
+                *(f"About someone else: {span.text}" for span in reading.about_others),
                 *not_drawn,
                 *brief.notes(),
                 *accounts[0].notes,

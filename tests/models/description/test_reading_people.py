@@ -77,3 +77,9 @@ def test_two_described_suspects_are_refused(text):
 )
 def test_one_described_suspect_is_not_refused(text):
     assert BALD_MAN.items() <= read(text).attributes.items()
+
+
+def test_one_described_among_several_offenders_asks_for_a_check():
+    reading = read("Two men robbed me. I only saw one of them: he was bald.")
+    assert reading.attributes["hair_length"] == "bald"
+    assert "More than one person" in reading.conflicts[0].message
