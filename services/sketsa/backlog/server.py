@@ -12,7 +12,7 @@ from sketsa.backlog.workers import Stopped
 from sketsa.client import Client
 from sketsa.gateway.contract import Job
 from sketsa.results import Composite
-from sketsa_models.errors import Forbidden, JobNotFound, TryLater, Unauthenticated, Unavailable
+from sketsa_models.errors import Forbidden, JobNotFound, TryLater, Unauthenticated
 
 # Enough to fill the stages' batches, and to keep a cluster's workers busy.
 CASES_IN_HAND = 32
@@ -25,27 +25,27 @@ class Server:
         # The retries are made here, where they can be interrupted.
         self._client = Client(url, priority="backlog", retry_seconds=0)
         self._out, self._patience, self._stop = out.resolve(), patience, stop
+        # Shared by all cases: a full queue is no fault while any of them is being served.
+        self._refused_since: float | None = None
         # A wrong address or key is a run that cannot start.
         self._client.models()
 
     def draw(self, case: Case, brief: Brief) -> list[Composite]:
         job: Job | None = None
-        heard = time.monotonic()
         while job is None or not job.ended:
             if self._stop.is_set():
                 raise Stopped
             try:
                 job = self._submit(case, brief) if job is None else self._client.job(job.id, _WAIT_SECONDS, "raw")
-                heard = time.monotonic()
+                self._refused_since = None
             except JobNotFound:
                 # The server came back without it.
                 job = None
             except (Unauthenticated, Forbidden) as refusal:
                 raise Stopped from refusal
             except TryLater as refusal:
-                if not isinstance(refusal, Unavailable):
-                    heard = time.monotonic()
-                elif time.monotonic() - heard > self._patience:
+                self._refused_since = since = self._refused_since or time.monotonic()
+                if time.monotonic() - since >= self._patience:
                     raise Stopped from refusal
                 self._stop.wait(max(refusal.retry_after, 0.5))
         return self._client.result(job)

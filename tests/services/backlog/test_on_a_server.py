@@ -1,63 +1,23 @@
 import os
 import shutil
 import signal
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import pytest
 
-import sketsa
-
-pytestmark = pytest.mark.skipif(not shutil.which("redis-server"), reason="needs redis-server")
-
-
-class Serve:
-    """The real `sketsa serve`."""
-
-    def __init__(self, data):
-        self.data, self.url, self.key = data, ":0", None
-
-    def start(self):
-        command = [sys.executable, "-m", "sketsa", "serve", "--data-dir", self.data, "--port", self.url.split(":")[-1]]
-        # A free gRPC port, where the default is the one after HTTP's.
-        environment = os.environ | {"SKETSA_GRPC_PORT": "0"}
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
-        said = {}
-        for line in self.process.stdout:
-            if "is ready" in line:
-                break
-            said[line.split()[0]] = line.split()[1]
-        self.url, self.key = said["HTTP"], self.key or said["Key"]
-
-    def stop(self):
-        self.process.terminate()
-        self.process.communicate()
-
-    def accepted_jobs(self):
-        with sketsa.Client(self.url, self.key) as client:
-            return [entry.subject for entry in client.audit() if entry.outcome == "accepted"]
-
-
-@pytest.fixture(scope="module")
-def serve():
-    with tempfile.TemporaryDirectory() as data:
-        server = Serve(Path(data))
-        try:
-            server.start()
-            yield server
-        finally:
-            server.stop()
+CASES = 30
 
 
 @pytest.fixture
-def server(serve, monkeypatch):
-    monkeypatch.setenv("SKETSA_API_KEY", serve.key)
-    return serve
+def server(stack, caller, monkeypatch):
+    monkeypatch.setenv("SKETSA_API_KEY", caller.key)
+    return "--server", stack.url
 
 
-def test_the_services_give_the_local_results_at_backlog_priority(desk, server):
+def accepted_jobs(caller):
+    return [entry.subject for entry in caller.client.audit() if entry.outcome == "accepted"]
+
+
+def test_the_services_give_the_local_results_at_backlog_priority(desk, server, caller):
     desk.scan("a.jpg")
     rows = [
         ("007", "pria berkumis, zorble", "sawo matang", "", 2),
@@ -70,50 +30,52 @@ def test_the_services_give_the_local_results_at_backlog_priority(desk, server):
     assert desk.run(source) == 1
     local = desk.results(), [desk.result(name)["composites"] for name in desk.folders()]
     shutil.rmtree(desk.out)
-    assert desk.run(source, "--server", server.url) == 1
+    assert desk.run(source, *server) == 1
     assert (desk.results(), [desk.result(name)["composites"] for name in desk.folders()]) == local
-    with sketsa.Client(server.url) as client:
-        assert {client.job(job).priority for job in server.accepted_jobs()} == {"backlog"}
+    assert [caller.client.job(job).priority for job in accepted_jobs(caller)] == ["backlog"] * 3
 
 
 def test_a_wrong_key_cannot_start(desk, server, monkeypatch):
     monkeypatch.setenv("SKETSA_API_KEY", "wrong")
-    assert desk.run(desk.many(1), "--server", server.url) == 2
+    assert desk.run(desk.many(1), *server) == 2
     assert "unauthenticated" in desk.said and not desk.out.exists()
 
 
-def test_after_kill_9_the_jobs_left_on_the_server_are_collected_and_not_made_again(desk, server):
-    earlier = len(server.accepted_jobs())
-    process = desk.start(source := desk.many(40), "--server", server.url, "--workers", "8")
+def test_a_full_queue_is_waited_out_and_fails_no_row(desk, server, stack, monkeypatch):
+    monkeypatch.setenv("SKETSA_API_KEY", stack.caller(backlog_faces=2).key)
+    assert desk.run(desk.many(6), *server) == 0
+
+
+def test_after_kill_9_the_jobs_left_on_the_server_are_collected_and_not_made_again(desk, server, caller):
+    process = desk.start(source := desk.many(CASES), *server, "--workers", "6")
     desk.wait_for_cases(process, 2)
     process.kill()
     process.wait()
-    assert len(desk.folders()) < 40
-    assert desk.run(source, "--server", server.url) == 0
-    assert len(server.accepted_jobs()) - earlier == len(desk.folders()) == 40
+    assert len(desk.folders()) < CASES
+    assert desk.run(source, *server) == 0
+    assert len(accepted_jobs(caller)) == len(desk.folders()) == CASES
 
 
-def test_a_run_outlasts_a_restart_and_stops_for_a_server_that_stays_away(desk, server):
-    source = desk.many(40)
-    impatient = desk.start(source, "--server", server.url, "--workers", "2", "--wait-for-server", "0")
-    desk.wait_for_cases(impatient, 2)
-    impatient.send_signal(signal.SIGSTOP)
-    stopped_out, desk.out = desk.out, desk.folder / "patient"
-    patient = desk.start(source, "--server", server.url, "--workers", "2")
-    desk.wait_for_cases(patient, 2)
-    patient.send_signal(signal.SIGSTOP)
-    assert len(desk.folders()) < 40
-
-    server.stop()
-    for process in (impatient, patient):
-        process.send_signal(signal.SIGCONT)
+def test_a_run_outlasts_a_restart_or_stops_when_its_wait_is_over(desk, server, stack):
+    source, runs = desk.many(CASES), []
+    for seconds in ("0", "120"):
+        desk.out = desk.folder / seconds
+        runs.append(desk.start(source, *server, "--workers", "2", "--wait-for-server", seconds))
+        desk.wait_for_cases(runs[-1], 2)
+        runs[-1].send_signal(signal.SIGSTOP)
+        assert len(desk.folders()) < CASES
+    # `sketsa serve` starts them again.
+    for name in ("gateway", "redis"):
+        os.kill(stack.state()["pids"][name], signal.SIGKILL)
+    for run in runs:
+        run.send_signal(signal.SIGCONT)
+    impatient, patient = runs
+    assert patient.wait() == 0 and desk.column("status") == ["done"] * CASES
     assert "Cannot reach" in impatient.communicate()[0] and impatient.returncode == 3
-    server.start()
-    assert patient.wait() == 0 and desk.column("status") == ["done"] * 40
 
-    desk.out = stopped_out
+    desk.out = desk.folder / "0"
     assert set(desk.column("status")) == {"done", "waiting"}
     before = desk.stamps()
-    assert desk.run(source, "--server", server.url) == 0
-    assert before.items() <= desk.stamps().items() and len(desk.folders()) == 40
+    assert desk.run(source, *server) == 0
+    assert before.items() <= desk.stamps().items() and len(desk.folders()) == CASES
     desk.assert_whole()
