@@ -20,7 +20,7 @@ _COARSEST_SIDE = 14
 _PROPOSAL_LOGIT = -2.5
 _MOST_PROPOSALS = 16
 _WORTH_ADJUSTING = 0.05
-_CONFIDENT = 0.8
+_CONFIDENT = 0.97
 # The last look is the mean of these slightly moved ones: (shift in frame pixels, zoom and turn).
 _GLANCES = [(3 + 2j, 1.05 + 0.05j), (-3 + 2j, 0.95 - 0.05j), (2 - 3j, 0.95 + 0.05j), (-2 - 3j, 1.05 - 0.05j)]
 
