@@ -23,6 +23,7 @@ lint: $(VENV)/.tests
 
 bench: $(VENV)/.tests
 	$(BIN)/python benchmarks/chain.py
+	$(BIN)/python benchmarks/serving.py
 
 # The models that judge an evaluation need an environment of their own. CONDA may be micromamba or mamba.
 judge:

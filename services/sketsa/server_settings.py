@@ -34,6 +34,7 @@ class ServerSettings(Settings):
     agency_megabytes: PositiveInt = 256
     collected_megabytes: PositiveInt = 128
 
+    crowded_threads: PositiveInt | None = None
     lease_seconds: PositiveFloat = 10
     stuck_seconds: PositiveFloat = 120
     attempts: Annotated[int, Field(ge=2)] = 3

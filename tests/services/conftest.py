@@ -9,7 +9,7 @@ from harness.services import lone_gateway, whole_stack
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
     """One `sketsa serve` for every test that needs a server."""
-    with whole_stack(tmp_path_factory.mktemp("stack"), lease_seconds=3, threads=1) as server:
+    with whole_stack(tmp_path_factory.mktemp("stack"), lease_seconds=3) as server:
         yield server
 
 
@@ -41,6 +41,8 @@ def _cluster_gateway(tmp_path_factory, redis_server, postgres):
     tls = {"tls_certificate": folder / "chain.pem", "tls_key": folder / "key.pem"}
     with lone_gateway(folder, folder / "ca.pem", **backends, **tls, threads=1) as server:
         yield server
+        # Draining would wait for the tests' idle TLS connections.
+        server.process.kill()
 
 
 @pytest.fixture

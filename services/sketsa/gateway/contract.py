@@ -1,9 +1,9 @@
 """Version 1 of the requests and replies. OpenAPI is made from these; sketsa.proto is tested against them."""
 
-import base64
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
+import pybase64
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from sketsa.gateway.attribute_schema import attributes_schema, word_schema
@@ -28,8 +28,8 @@ def _words(words: Any) -> WithJsonSchema:
 
 Bytes = Annotated[
     bytes,
-    BeforeValidator(lambda value: base64.b64decode(value, validate=True) if isinstance(value, str) else value),
-    PlainSerializer(lambda value: base64.b64encode(value).decode(), when_used="json"),
+    BeforeValidator(lambda value: pybase64.b64decode(value, validate=True) if isinstance(value, str) else value),
+    PlainSerializer(lambda value: pybase64.b64encode_as_string(value), when_used="json"),
     WithJsonSchema({"type": "string", "format": "binary"}, mode="validation"),
     WithJsonSchema({"type": "string", "contentEncoding": "base64"}, mode="serialization"),
 ]

@@ -2,6 +2,7 @@
 
 import asyncio
 import uuid
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -23,6 +24,7 @@ from sketsa_models.description.reading import Reading
 from sketsa_models.description.schema import SCHEMA_VERSION
 
 _LOOK_EVERY_SECONDS = 1
+_UPLOAD_BYTES_AN_AGENCY = 128 * 2**20
 
 
 class Gateway:
@@ -34,6 +36,7 @@ class Gateway:
         self.endings = Endings(self.jobs.redis)
         # A decoded scan can take hundreds of megabytes. Interviews never queue behind a backlog's scans.
         self._decoders = {"interactive": ThreadPoolExecutor(2), "backlog": ThreadPoolExecutor(1)}
+        self._upload_bytes: Counter[str] = Counter()
 
     async def admit(self, authorization: str | None, request_id: str) -> Caller:
         caller = await self.callers.identify(authorization, request_id)
@@ -45,6 +48,17 @@ class Gateway:
         return await asyncio.to_thread(read, request.text)
 
     async def draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
+        """An upload stays in memory for as long as its call lasts, so each agency has a share."""
+        agency, size = caller.agency.name, sum(len(value) for _, value in request if isinstance(value, bytes))
+        if size and self._upload_bytes[agency] + size > _UPLOAD_BYTES_AN_AGENCY:
+            raise errors.QueueFull(f"Your agency may have {_UPLOAD_BYTES_AN_AGENCY >> 20} MB of uploads in open calls.")
+        self._upload_bytes[agency] += size
+        try:
+            return await self._draw(caller, request)
+        finally:
+            self._upload_bytes[agency] -= size
+
+    async def _draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
         action = type(request).__name__.removesuffix("Request").lower()
         pool = self._decoders[request.priority] if getattr(request, "image", None) else None
         try:
@@ -59,7 +73,7 @@ class Gateway:
             else:
                 release, outcome = (await self.jobs.fetch(job.agency, job_id)).state.release, "replayed"
             details = {"subject": job_id, "release": release, "request_sha256": job.fingerprint, "outcome": outcome}
-            # The upload need not stay in memory while the call waits.
+            # The decoded upload need not stay in memory while the call waits.
             del job
             await self.callers.record(caller, action, **details)
             # A new job cannot have ended unannounced, which saves a look at it.

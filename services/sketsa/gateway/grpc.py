@@ -1,28 +1,24 @@
 """The contract over gRPC, with health and reflection."""
 
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import timedelta
 from typing import Any
 
 import grpc
-from google.protobuf import json_format
-from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2
 from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 from grpc_status import rpc_status
-from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
 
 from sketsa.gateway import contract
 from sketsa.gateway.callers import Caller
-from sketsa.gateway.calls import answer, invalid
+from sketsa.gateway.calls import answer
 from sketsa.gateway.core import Gateway
-from sketsa.gateway.operations import FORM, OPERATIONS, Operation
+from sketsa.gateway.grpc_messages import read_request, serialized_reply
+from sketsa.gateway.operations import OPERATIONS, Operation
 from sketsa.gateway.problems import grpc_status
-from sketsa.gateway.protos import SERVICE, message_classes
-from sketsa_models.errors import CannotServe, InvalidArgument, RequestTooLarge, SketsaError, TryLater
+from sketsa.gateway.protos import SERVICE
+from sketsa_models.errors import CannotServe, SketsaError, TryLater
 
 _OPTIONS = [
     ("grpc.max_receive_message_length", contract.MAX_REQUEST_BYTES),
@@ -67,37 +63,14 @@ class _Reflection(reflection.aio.ReflectionServicer):
 
 
 def _method(gateway: Gateway, operation: Operation) -> Callable[[Any, Any], Awaitable[bytes]]:
-    reply_class = message_classes(operation.name)[1]
-
     async def method(_: Any, context: Any) -> bytes:
         async def act(caller: Caller) -> Any:
-            return await operation.handler(gateway, caller, _request(operation, await context.read()))
+            return await operation.handler(gateway, caller, read_request(operation, await context.read()))
 
         reply = await _respond(gateway, context, operation.name, act)
-        return json_format.ParseDict(to_jsonable_python(reply), reply_class()).SerializeToString()
+        return serialized_reply(operation, reply)
 
     return method
-
-
-def _request(operation: Operation, serialized: Any) -> contract.Request:
-    if not isinstance(serialized, bytes):
-        raise InvalidArgument("The call has no message.")
-    if FORM not in operation.bodies and len(serialized) > contract.MAX_JSON_BYTES:
-        raise RequestTooLarge(f"The request is over {contract.MAX_JSON_BYTES >> 20} MB.")
-    try:
-        given = message_classes(operation.name)[0].FromString(serialized).ListFields()
-        fields = {field.name: _plain(value) if field.message_type else value for field, value in given}
-        return operation.request.model_validate(fields)
-    except ValidationError as error:
-        raise invalid(error) from error
-    except (DecodeError, json_format.Error, ValueError) as error:
-        raise InvalidArgument("The message is malformed.") from error
-
-
-def _plain(struct: Any) -> Any:
-    """A Struct has only doubles, and an age must be whole years."""
-    text = json.dumps(json_format.MessageToDict(struct))
-    return json.loads(text, parse_float=lambda digits: int(n) if (n := float(digits)).is_integer() else n)
 
 
 async def _respond(gateway: Gateway, context: Any, name: str, act: Callable[[Caller], Awaitable[Any]]) -> Any:

@@ -24,6 +24,10 @@ def arguments(**named: object) -> str:
     return json.dumps({name: value for name, value in named.items() if value is not None})
 
 
+def work_key(job: str, face: int) -> str:
+    return f"{PREFIX}work:{job}:{face}"
+
+
 def connection_options(settings: ServerSettings, timeout: float) -> dict[str, Any]:
     if settings.redis_url is None:
         raise CannotServe("A service that runs alone needs SKETSA_REDIS_URL.")

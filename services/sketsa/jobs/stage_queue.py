@@ -5,24 +5,26 @@ import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from sketsa.jobs import codec
-from sketsa.jobs.scripts import BACKLOG_DRAWN, MEGABYTE, PREFIX, arguments, connection_options, source
+from sketsa.jobs.scripts import BACKLOG_DRAWN, MEGABYTE, PREFIX, arguments, connection_options, source, work_key
 from sketsa.jobs.state import Priority
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.work import ROUTES, Work
 from sketsa_models.errors import JobCrashed, SketsaError
 
 _RECLAIM_EVERY_SECONDS = 0.5
+_PARCEL_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Claim:
-    """One face of a job, leased to this worker."""
+    """One face of a job, leased to this worker. It is `crowded` if faces outside its batch want the cores too."""
 
     job: str
     face: int
@@ -30,6 +32,7 @@ class Claim:
     priority: Priority
     agency: str
     reclaimed: bool
+    crowded: bool
     request_id: str
     waited_ms: int
     payload: bytes = field(repr=False)
@@ -52,6 +55,7 @@ class StageQueue:
         grows = self._stage == ROUTES["compose"][0]
         named = arguments(
             stage=self._stage,
+            stages=ROUTES["compose"],
             worker=self._worker,
             interactive_batch=interactive_batch,
             backlog_batch=backlog_batch,
@@ -63,7 +67,10 @@ class StageQueue:
             agency_pause_bytes=settings.agency_megabytes * MEGABYTE * BACKLOG_DRAWN if grows else None,
             store_pause_bytes=settings.store_megabytes * MEGABYTE * BACKLOG_DRAWN,
         )
-        claims = [Claim(**json.loads(about), payload=work) for about, work in self._scripts["claim"](args=[named])]
+        batch = json.loads(self._scripts["claim"](args=[named]))
+        payloads: Any = self._redis.mget([work_key(each["job"], each["face"]) for each in batch]) if batch else []
+        # A job may be cancelled between the two commands.
+        claims = [Claim(**each, payload=work) for each, work in zip(batch, payloads, strict=True) if work]
         if reclaim and not any(claim.reclaimed for claim in claims):
             self._next_reclaim = time.monotonic() + _RECLAIM_EVERY_SECONDS
         return claims
@@ -84,4 +91,12 @@ class StageQueue:
 
     def _finish(self, claim: Claim, payload: bytes = b"", **outcome: object) -> bool:
         named = arguments(stage=self._stage, job=claim.job, face=claim.face, entry=claim.entry, **outcome)
-        return bool(self._scripts["finish"](args=[named, payload]))
+        script = self._scripts["finish"]
+        if payload:
+            both = self._redis.pipeline(transaction=False)
+            both.set(f"{PREFIX}parcel:{claim.job}:{claim.face}:{self._stage}", payload, ex=_PARCEL_SECONDS)
+            both.evalsha(script.sha, 0, named)
+            if (verdict := both.execute(raise_on_error=False)[1]) in (0, 1):
+                return bool(verdict)
+        # The slower way also works on a Redis that is full, or has forgotten the script.
+        return bool(script(args=[named, payload]))

@@ -12,7 +12,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from sketsa.jobs import codec
-from sketsa.jobs.scripts import BACKLOG_ACCEPTED, MEGABYTE, PREFIX, arguments, connection_options, source
+from sketsa.jobs.scripts import BACKLOG_ACCEPTED, MEGABYTE, PREFIX, arguments, connection_options, source, work_key
 from sketsa.jobs.state import Priority, State
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.work import ROUTES, Work
@@ -108,13 +108,18 @@ class JobStore:
     async def fetch(self, agency: str, job_id: str, faces: range = range(0), collect: bool = False) -> Stored:
         """`faces` count from 1. `collect` says that the whole result is being handed over."""
         limit = self._settings.collected_megabytes * MEGABYTE
-        named = arguments(
-            agency=agency, id=job_id, first=faces.start, last=faces.stop - 1, collect=collect, collected_bytes=limit
-        )
-        if (reply := await self._run("fetch", named)) is None:
+        reply = await self._run("fetch", arguments(agency=agency, id=job_id, collect=collect, collected_bytes=limit))
+        if reply is None:
             raise _not_found()
-        brief = reply[1] if len(reply) > 1 else None
-        return Stored(State.model_validate_json(reply[0]), brief, [codec.decode(payload) for payload in reply[2:]])
+        state = State.model_validate_json(reply[0])
+        if state.status != "done":
+            return Stored(state, None, [])
+        keys = [work_key(job_id, face) for face in range(faces.start, min(faces.stop, state.faces + 1))]
+        with _reaching_redis():
+            payloads: list[Any] = await self.redis.mget(keys) if keys else []
+        if None in payloads:
+            raise _not_found()
+        return Stored(state, reply[1], [codec.decode(payload) for payload in payloads])
 
     async def stop(self, agency: str, job_id: str, delete: bool) -> None:
         if not await self._run("stop", arguments(agency=agency, id=job_id, delete=delete)):

@@ -83,7 +83,7 @@ class Worker:
             return
         started = time.perf_counter()
         try:
-            results = self._stage.run([claim.payload for claim in claims])
+            results = self._stage.run([claim.payload for claim in claims], claims[0].crowded)
         except RuntimeUnreachable:
             self._warm = False
             for claim in claims:

@@ -10,7 +10,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 import sketsa
-from harness.programs import eventually
+from harness.programs import ROOT, eventually
 from harness.queues import same_pictures, workers
 from harness.services import Caller
 from sketsa.gateway.operations import OPERATIONS
@@ -135,6 +135,25 @@ def test_the_queue_limit_is_for_one_agency_and_priority_and_the_client_waits_it_
         eventually(lambda: cluster.log.read_text().count("queue_full") > refusals)
         limited.client.cancel(first.id)
         assert second.result().status == "queued"
+
+
+def test_an_agencys_open_calls_cannot_fill_the_gateway_with_uploads(cluster):
+    caller, scan = cluster.caller(), (ROOT / "tests/fixtures/faces/0032.jpg").read_bytes() + bytes(45 * 2**20)
+
+    def send(sender, wait):
+        return sender.http.post("/v1/pencil", data={"wait": wait}, files={"image": scan}).json()
+
+    def accepted():
+        return [entry.subject for entry in caller.client.audit() if entry.action == "pencil"]
+
+    with ThreadPoolExecutor() as pool:
+        for _ in range(2):
+            pool.submit(send, caller, 60)
+        eventually(lambda: len(accepted()) == 2)
+        refused, other = send(caller, 0), send(cluster.caller(), 0)
+        for job in accepted():
+            caller.client.cancel(job)
+    assert (refused["code"], other["status"], send(caller, 0)["status"]) == ("queue_full", "queued", "queued")
 
 
 def test_the_audit_trail_says_who_asked_for_what_with_which_models(cluster):

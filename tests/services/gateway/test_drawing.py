@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -94,6 +94,21 @@ def test_grpc_composes_and_redraws_the_same(caller):
     assert again.faces[0].photo.data == local[1].pictures()["photo-2.png"]
     assert caller.grpc("GetPicture", id=again.id, number=1, kind="photo").data == again.faces[0].photo.data
     assert MessageToDict(caller.grpc("Read", text=TEXT).attributes) == sketsa.read(TEXT).attributes
+
+
+def test_a_job_reads_the_same_over_both_protocols(caller):
+    def stated(value):
+        """Protocol buffers leave out what is empty or zero."""
+        if isinstance(value, dict):
+            return {name: stated(item) for name, item in value.items() if item and not name.endswith("_at")}
+        return list(map(stated, value)) if isinstance(value, list) else value
+
+    attributes = {"hair_length": "bald", "hair_texture": "curly"}
+    over_http = caller.http.post("/v1/compose", json={"text": TEXT, "attributes": attributes}).json()
+    over_grpc = caller.grpc("GetJob", id=over_http["id"])
+    assert over_http["reading"]["conflicts"] and over_http["faces"][0]["not_drawn"]
+    assert stated(MessageToDict(over_grpc, preserving_proto_field_name=True)) == stated(over_http)
+    assert over_grpc.expires_at.ToDatetime(UTC) == datetime.fromisoformat(over_http["expires_at"])
 
 
 def test_grpc_takes_uploads_past_four_megabytes(caller, drawing):

@@ -57,6 +57,16 @@ def test_a_batch_is_what_waits_up_to_the_cap(make_queues):
     assert [len(worker.claim(4, 1)) for _ in range(3)] == [4, 2, 0]
 
 
+def test_a_batch_is_crowded_when_any_stage_has_other_faces(make_queues):
+    queues = make_queues()
+    worker = queues.worker()
+    queues.submit(WORK[:1])
+    (alone,) = worker.claim(4, 1)
+    worker.finish(alone, DRAWN)
+    queues.submit(WORK[:1])
+    assert not alone.crowded and worker.claim(4, 1)[0].crowded
+
+
 def test_interactive_work_goes_ahead_of_an_earlier_backlog(make_queues):
     queues = make_queues()
     queues.submit(WORK, priority="backlog")
@@ -180,9 +190,11 @@ def test_an_idempotency_key_is_its_agencys_own_and_dies_with_its_job(make_queues
 def test_a_result_expires_and_gives_its_space_back_but_a_waiting_job_does_not(make_queues):
     queues = make_queues()
     job = queues.submit(keep_seconds=1, idempotency_key="k")
-    assert queues.redis.ttl(f"{PREFIX}job:{job}") == -1
+    kept = f"{PREFIX}job:{job}", f"{PREFIX}work:{job}:1"
+    drain(queues, STAGES[:2])
+    assert [queues.redis.ttl(key) for key in kept] == [-1, -1]
     drain(queues)
-    eventually(lambda: not queues.redis.exists(f"{PREFIX}job:{job}"))
+    eventually(lambda: not queues.redis.exists(*kept))
     queues.worker().claim(4, 1)
     assert leftovers(queues) == []
 

@@ -9,11 +9,10 @@ local function take(priority, agency, entry, reclaimed)
     return settle(job, 'failed', args.crash_code, args.crash_detail)
   end
   if job.status == 'queued' then redis.call('HSET', job.key, 'status', 'running') end
-  local claim = {
+  batch[#batch + 1] = {
     job = id, face = tonumber(face), entry = entry[1], priority = priority, agency = agency, reclaimed = reclaimed,
     request_id = job.request_id, waited_ms = now - string.match(entry[1], '^%d+'),
   }
-  batch[#batch + 1] = {cjson.encode(claim), redis.call('HGET', job.key, 'work:' .. face)}
 end
 
 -- An abandoned face runs alone, so that one which kills workers takes no other down with it again.
@@ -60,6 +59,11 @@ if #batch == 0 then
   local growing = args.agency_pause_bytes
   if not growing or held('all') <= args.store_pause_bytes then deal('backlog', args.backlog_batch, growing) end
 end
+if #batch == 0 then return '[]' end
+
 -- More may be waiting, for this worker or another.
-if #batch > 0 and redis.call('SCARD', key('faces', args.stage)) > #batch then ring(args.stage) end
-return batch
+if redis.call('SCARD', key('faces', args.stage)) > #batch then ring(args.stage) end
+local everywhere = 0
+for _, stage in ipairs(args.stages) do everywhere = everywhere + redis.call('SCARD', key('faces', stage)) end
+for _, claim in ipairs(batch) do claim.crowded = everywhere > #batch end
+return cjson.encode(batch)

@@ -1,4 +1,4 @@
--- A job's state as JSON; when it is done, also its brief and the work of the faces from args.first to args.last.
+-- A job's state as JSON; when it is done, also its brief.
 local job = own_job()
 if not job then return nil end
 local state = {id = job.id}
@@ -10,9 +10,6 @@ local reply = {cjson.encode(state)}
 if job.status ~= 'done' then return reply end
 
 reply[2] = redis.call('HGET', job.key, 'brief')
-for face = args.first, math.min(args.last, job.faces) do
-  reply[#reply + 1] = redis.call('HGET', job.key, 'work:' .. face)
-end
 
 -- Once handed over, a result is kept only for retries. It leaves its agency's account, and the oldest make room.
 if args.collect and redis.call('ZADD', key('collected'), 'NX', microseconds, job.id) == 1 then

@@ -1,7 +1,9 @@
 -- Goes before every script. ARGV[1] is a JSON object of arguments; the rest are binary payloads.
 --
 -- Keys, after the prefix, which holds the version of this layout:
---   job:ID                      hash    the job; for face N: work:N, at:N (its stage and entry) and crashes:N
+--   job:ID                      hash    the job; for face N: at:N (its stage and entry) and crashes:N
+--   work:ID:N                   string  a face's work. Lua hashes every string, so pictures are kept out of scripts
+--   parcel:ID:N:STAGE           string  a stage's result, in the moment before it is accepted
 --   idempotency:DIGEST:AGENCY   string  a job's id
 --   lane:STAGE:PRIORITY:AGENCY  stream  an entry for each face; finished entries are deleted
 --   turns:STAGE:PRIORITY        zset    the agencies that have a lane, the next to be served first
@@ -69,7 +71,10 @@ end
 
 local function forget(id)
   local job = load_job(id)
-  if job then redis.call('DEL', job.key, job.idempotency) end
+  if job then
+    redis.call('DEL', job.key, job.idempotency)
+    for face = 1, job.faces do redis.call('DEL', key('work', id, face)) end
+  end
   unweigh(id)
   redis.call('ZREM', key('expiring'), id)
   redis.call('ZREM', key('collected'), id)
@@ -115,16 +120,16 @@ end
 
 -- The only way for a job to end.
 local function settle(job, status, code, detail)
-  local bytes = redis.call('HSTRLEN', job.key, 'brief')
+  local bytes, expires = redis.call('HSTRLEN', job.key, 'brief'), now + job.keep_ms
   for face = 1, job.faces do
     dequeue(job, face)
-    if status ~= 'done' then redis.call('HDEL', job.key, 'work:' .. face) end
-    bytes = bytes + redis.call('HSTRLEN', job.key, 'work:' .. face)
+    local work = key('work', job.id, face)
+    if status == 'done' then redis.call('PEXPIREAT', work, expires) else redis.call('DEL', work) end
+    bytes = bytes + redis.call('STRLEN', work)
   end
   unweigh(job.id)
   weigh(job.id, account_of(job.agency), bytes)
   add_to('queued', job.priority .. ':' .. job.agency, -job.faces)
-  local expires = now + job.keep_ms
   redis.call('HSET', job.key, 'status', status, 'finished_ms', now, 'expires_ms', expires)
   if code then redis.call('HSET', job.key, 'error_code', code, 'error_detail', detail) end
   redis.call('PEXPIREAT', job.key, expires)

@@ -24,7 +24,7 @@ weigh(args.id, account, args.bytes)
 add_to('queued', queue, faces)
 local job = load_job(args.id)
 for face = 1, faces do
-  redis.call('HSET', job.key, 'work:' .. face, ARGV[face + 2])
+  redis.call('SET', key('work', job.id, face), ARGV[face + 2])
   enqueue(job, face, args.stage)
 end
 return {'accepted', args.id}

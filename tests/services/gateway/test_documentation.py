@@ -1,0 +1,41 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from harness.programs import ROOT, environment, program
+from sketsa.gateway.operations import OPERATIONS
+from sketsa.server_settings import ServerSettings
+
+API, OPERATIONS_PAGE = ((ROOT / "docs" / name).read_text() for name in ("api.md", "operations.md"))
+
+
+def run_example(caller, folder, language, *interpreter):
+    (script,) = re.findall(rf"```{language}\n(.*?)```", API, re.DOTALL)
+    folders = [Path(sys.executable).parent, Path(program("grpcurl")).parent, Path(program("curl")).parent]
+    variables = {"URL": caller.server.url, "GRPC": caller.server.grpc_address}
+    variables["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+    variables |= {name: value for name, value in environment(api_key=caller.key).items() if name not in variables}
+    result = subprocess.run([*interpreter, "-c", script], cwd=folder, env=variables, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_the_curl_and_grpcurl_examples_work(caller, tmp_path):
+    printed = run_example(caller, tmp_path, "sh", "bash", "-e")
+    assert "sketsa.v1.Sketsa" in printed and "grpc.health.v1.Health" in printed
+    assert json.loads((tmp_path / "grpc.json").read_text())["reading"]["attributes"]["age"] == [30, 39]
+    assert caller.client.result(json.loads((tmp_path / "accepted.json").read_text())["id"])[0].photo.any()
+    assert (tmp_path / "photo" / "photo-1.png").exists()
+
+
+def test_the_python_example_works(caller, tmp_path):
+    assert run_example(caller, tmp_path, "python", sys.executable).endswith("of 27\n")
+    assert (tmp_path / "rendered" / "photo-1.png").exists()
+
+
+def test_every_call_and_setting_is_documented():
+    assert [each.name for each in OPERATIONS if f"| `{each.route}` | `{each.name}` |" not in API] == []
+    assert [name for name in ServerSettings.model_fields if f"`{name.upper()}`" not in OPERATIONS_PAGE] == []
