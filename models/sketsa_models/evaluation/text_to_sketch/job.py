@@ -24,11 +24,11 @@ from sketsa_models.training.finisher.paper_form import in_pencil
 
 @dataclass(frozen=True)
 class Sizes:
-    faces: int = 300
+    faces: int = 200
     labelled: int = 100
-    compared: int = 40
-    pairs: int = 40
-    grids: int = 2 * len(GROUPS)
+    compared: int = 32
+    pairs: int = 20
+    grids: int = len(GROUPS)
 
 
 @dataclass(frozen=True)

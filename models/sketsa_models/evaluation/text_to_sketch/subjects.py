@@ -62,4 +62,4 @@ def suspects(count: int, rng: np.random.Generator) -> list[Attributes]:
 
 
 def _pick(rng: np.random.Generator, words: Sequence[str]) -> str:
-    return words[rng.integers(len(words))]
+    return words[int(rng.integers(len(words)))]

@@ -37,5 +37,5 @@ def describe(faces: Sequence[Face], population: Sequence[Face]) -> list[Attribut
 def condition(stated: Attributes) -> np.ndarray:
     """One flag for each stated word, then the age. It stands in for the paper's sentence encoder."""
     code = [word in options(stated.get(name, [])) for name, word in _WORDS]
-    age = age_dial(np.mean(stated["age"])) if "age" in stated else 0
+    age = age_dial(sum(stated["age"]) / 2) if "age" in stated else 0
     return np.pad(np.array([*code, age], np.float32), (0, PAPER_CONDITION - len(code) - 1))
