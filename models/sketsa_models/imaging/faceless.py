@@ -45,7 +45,7 @@ def _ruling(ink: np.ndarray) -> np.ndarray:
     along, across = (
         cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in [(1, length), (length, 1)]
     )
-    return (along | across) > 0
+    return np.maximum(along, across) > 0
 
 
 def _lies_in_lines(ink: np.ndarray, letter_height: float) -> bool:

@@ -18,6 +18,8 @@ def paper_brightness(gray: np.ndarray, around: np.ndarray) -> np.ndarray:
     bare = around & (soft > 0.93 * unmarked) & (unmarked > _DEEPEST_SHADOW * brightest)
     if bare.mean() < 0.02:
         return np.full_like(gray, max(brightest, 0.02))
+    if np.mean(gray[bare] > 0.99) > 0.9:  # a clean scan, which must keep its every value
+        return np.ones_like(gray)
     # Paper is no darker than the highlights drawn on it.
     highlights = cv2.morphologyEx(soft, cv2.MORPH_CLOSE, np.ones((41, 41), np.uint8))
     paper = np.maximum(spread(soft, bare), blur(highlights, 2))
