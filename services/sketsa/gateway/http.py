@@ -17,12 +17,14 @@ from sketsa.gateway.operations import JSON, OPERATIONS, Operation
 from sketsa.gateway.problems import problem_of
 from sketsa_models.errors import MethodNotAllowed, NotFound
 
+# FastAPI would hand every path and exception to any OpenTelemetry provider in the process.
+_NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 def http_app(gateway: Gateway) -> FastAPI:
     # FastAPI's documentation pages load scripts from outside, and its specification would need no key.
-    app = FastAPI(title="Sketsa", version="1", openapi_url=None, redirect_slashes=False)
+    app = FastAPI(title="Sketsa", version="1", openapi_url=None, redirect_slashes=False, telemetry=_NO_TELEMETRY)
     for operation in OPERATIONS:
         method, path = operation.route.split()
         options = openapi.route_options(operation)
