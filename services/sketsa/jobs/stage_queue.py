@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from redis import Redis
@@ -17,6 +18,9 @@ from sketsa.jobs.state import Priority
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.work import ROUTES, Work
 from sketsa_models.errors import JobCrashed, SketsaError
+
+# None puts the face back in its queue.
+Outcome = Work | SketsaError | None
 
 _RECLAIM_EVERY_SECONDS = 0.5
 _PARCEL_SECONDS = 60
@@ -79,24 +83,28 @@ class StageQueue:
         leases = [{"priority": claim.priority, "agency": claim.agency, "entry": claim.entry} for claim in claims]
         self._scripts["renew"](args=[arguments(stage=self._stage, worker=self._worker, claims=leases)])
 
-    def finish(self, claim: Claim, outcome: Work | SketsaError | None) -> bool:
-        """None puts the face back in its queue. False means that the face had already moved on."""
+    def finish(self, claims: Sequence[Claim], outcomes: Sequence[Outcome]) -> list[bool]:
+        """False for a face that had already moved on. One trip to Redis, so the next stage finds the batch whole."""
+        script, trip = self._scripts["finish"], self._redis.pipeline(transaction=False)
+        steps = [self._step(claim, outcome) for claim, outcome in zip(claims, outcomes, strict=True)]
+        for claim, (_, payload) in zip(claims, steps, strict=True):
+            if payload:
+                trip.set(f"{PREFIX}parcel:{claim.job}:{claim.face}:{self._stage}", payload, ex=_PARCEL_SECONDS)
+        for named, _ in steps:
+            trip.evalsha(script.sha, 0, named)
+        verdicts = trip.execute(raise_on_error=False)[-len(steps) :]
+        # The slower way needs no parcel. It also works on a Redis that is full, or has forgotten the script.
+        return [
+            bool(verdict if verdict in (0, 1) else script(args=step))
+            for verdict, step in zip(verdicts, steps, strict=True)
+        ]
+
+    def _step(self, claim: Claim, outcome: Outcome) -> tuple[str, bytes]:
+        named = partial(arguments, stage=self._stage, job=claim.job, face=claim.face, entry=claim.entry)
         if outcome is None:
-            return self._finish(claim, next_stage=self._stage)
+            return named(next_stage=self._stage), b""
         if isinstance(outcome, SketsaError):
-            return self._finish(claim, error_code=outcome.code, error_detail=str(outcome))
+            return named(error_code=outcome.code, error_detail=str(outcome)), b""
         route = ROUTES[outcome.task]
         following = next(iter(route[route.index(self._stage) + 1 :]), None)
-        return self._finish(claim, codec.encode(outcome), next_stage=following, first_stage=self._stage == route[0])
-
-    def _finish(self, claim: Claim, payload: bytes = b"", **outcome: object) -> bool:
-        named = arguments(stage=self._stage, job=claim.job, face=claim.face, entry=claim.entry, **outcome)
-        script = self._scripts["finish"]
-        if payload:
-            both = self._redis.pipeline(transaction=False)
-            both.set(f"{PREFIX}parcel:{claim.job}:{claim.face}:{self._stage}", payload, ex=_PARCEL_SECONDS)
-            both.evalsha(script.sha, 0, named)
-            if (verdict := both.execute(raise_on_error=False)[1]) in (0, 1):
-                return bool(verdict)
-        # The slower way also works on a Redis that is full, or has forgotten the script.
-        return bool(script(args=[named, payload]))
+        return named(next_stage=following, first_stage=self._stage == route[0]), codec.encode(outcome)

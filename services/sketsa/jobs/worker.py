@@ -9,11 +9,10 @@ from contextlib import suppress
 from redis.exceptions import RedisError
 
 from sketsa.jobs.loaded_stage import LoadedStage
-from sketsa.jobs.stage_queue import Claim, StageQueue
+from sketsa.jobs.stage_queue import Claim, Outcome, StageQueue
 from sketsa.observability import metrics
 from sketsa.runtimes.runtime import RuntimeUnreachable
 from sketsa.server_settings import ServerSettings
-from sketsa.stages.work import Work
 from sketsa_models.errors import SketsaError
 
 log = logging.getLogger(__name__)
@@ -86,23 +85,22 @@ class Worker:
             results = self._stage.run([claim.payload for claim in claims], claims[0].crowded)
         except RuntimeUnreachable:
             self._warm = False
-            for claim in claims:
-                self._queue.finish(claim, None)
+            self._queue.finish(claims, [None] * len(claims))
             raise
         seconds = time.perf_counter() - started
-        accepted = [self._deliver(claim, result) for claim, result in zip(claims, results, strict=True)]
+        accepted = self._deliver(claims, results)
         metrics.BATCH_SECONDS.labels(self._stage.name).observe(seconds)
         metrics.BATCH_FACES.labels(self._stage.name).observe(len(claims))
         for claim, result, in_time in zip(claims, results, accepted, strict=True):
             outcome = "superseded" if not in_time else result.code if isinstance(result, SketsaError) else "ok"
             self._report(claim, outcome, seconds)
 
-    def _deliver(self, claim: Claim, result: Work | SketsaError) -> bool:
-        """Keeps the result through a short outage of Redis, so that the outage does not count as a crash."""
+    def _deliver(self, claims: Sequence[Claim], results: Sequence[Outcome]) -> list[bool]:
+        """Keeps results through a short outage of Redis, so that the outage does not count as a crash."""
         deadline = time.monotonic() + self._settings.lease_seconds
         while True:
             try:
-                return self._queue.finish(claim, result)
+                return self._queue.finish(claims, results)
             except (RedisError, OSError):
                 self.ready = False
                 if time.monotonic() > deadline or self._stopping.wait(_IDLE_SECONDS):

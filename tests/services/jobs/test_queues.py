@@ -17,12 +17,15 @@ WORK = faces(8)
 DRAWN = replace(WORK[0], sketch=np.zeros((256, 256), np.uint8), photo=np.zeros((256, 256, 3), np.uint8))
 
 
+def finish(worker, claim, outcome):
+    return worker.finish([claim], [outcome])[0]
+
+
 def drain(queues, stages=STAGES):
     for stage in stages:
         worker = queues.worker(stage)
         while claims := worker.claim(4, 4):
-            for claim in claims:
-                assert worker.finish(claim, DRAWN)
+            assert all(worker.finish(claims, [DRAWN] * len(claims)))
 
 
 def abandon(queues):
@@ -62,7 +65,7 @@ def test_a_batch_is_crowded_when_any_stage_has_other_faces(make_queues):
     worker = queues.worker()
     queues.submit(WORK[:1])
     (alone,) = worker.claim(4, 1)
-    worker.finish(alone, DRAWN)
+    finish(worker, alone, DRAWN)
     queues.submit(WORK[:1])
     assert not alone.crowded and worker.claim(4, 1)[0].crowded
 
@@ -101,8 +104,8 @@ def test_a_worker_that_wakes_after_its_lease_cannot_finish_a_face_twice(make_que
     assert queues.worker().claim(4, 1) == []
     abandon(queues)
     (taken,) = other.claim(4, 1)
-    assert taken.reclaimed and other.finish(taken, DRAWN)
-    assert not frozen.finish(late, DRAWN) and not frozen.finish(late, NoFace("late"))
+    assert taken.reclaimed and finish(other, taken, DRAWN)
+    assert not finish(frozen, late, DRAWN) and not finish(frozen, late, NoFace("late"))
     assert (queues.status(job), queues.fetch(job).state.steps_done) == ("running", 1)
     assert len(queues.worker(STAGES[1]).claim(4, 1)) == 1
 
@@ -136,7 +139,7 @@ def test_handing_a_face_back_is_not_a_crash(make_queues):
     job, worker = queues.submit(WORK[:1]), queues.worker()
     for _ in range(5):
         (claim,) = worker.claim(4, 1)
-        assert codec.decode(claim.payload) == WORK[0] and worker.finish(claim, None)
+        assert codec.decode(claim.payload) == WORK[0] and finish(worker, claim, None)
     assert (queues.status(job), queues.fetch(job).state.steps_done) == ("running", 0)
 
 
@@ -147,7 +150,7 @@ def test_a_job_stopped_in_a_workers_hands_goes_no_further(make_queues, delete):
     (claim,) = worker.claim(1, 1)
     queues.stop(job, delete=delete)
     worker.renew([claim])
-    assert not worker.finish(claim, DRAWN)
+    assert not finish(worker, claim, DRAWN)
     assert [queues.worker(stage).claim(4, 1) for stage in STAGES] == [[], [], []]
     assert leftovers(queues) == [] if delete else queues.status(job) == "cancelled"
 
@@ -235,7 +238,7 @@ def test_a_backlog_that_nobody_collects_pauses_alone_and_goes_on_when_collected(
     other = queues.submit(agency="b", priority="backlog")
     worker = queues.worker()
     while claims := worker.claim(1, 1):
-        worker.finish(claims[0], DRAWN)
+        finish(worker, claims[0], DRAWN)
     drain(queues, STAGES[1:])
     assert queues.status(other, "b") == "done"
     assert 0 < [queues.status(job) for job in jobs].count("done") < 7
@@ -297,7 +300,7 @@ def test_in_any_order_of_events_every_job_ends_once_and_the_books_balance(make_q
                 queues.stop(*jobs[number % len(jobs)])
             elif action in ("finish", "refuse") and held:
                 worker, claim = held[number % len(held)]
-                worker.finish(claim, DRAWN if action == "finish" else NoFace("none"))
+                finish(worker, claim, DRAWN if action == "finish" else NoFace("none"))
         abandon(queues)
         drain(queues)
         queues.redis.publish(f"{PREFIX}finished", "end")
