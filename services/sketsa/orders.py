@@ -20,7 +20,7 @@ from sketsa_models.errors import InvalidArgument, InvalidRecipe
 from sketsa_models.face_space.drawable import OLDEST_DRAWN, YOUNGEST_DRAWN, drawable
 from sketsa_models.face_space.planning import plans
 from sketsa_models.face_space.recipe import COLOR_ATTRIBUTES, Colors, Recipe
-from sketsa_models.imaging.colors import PAPER_GAMMAS
+from sketsa_models.imaging.colors import PAPER_GAMMAS, UNSTATED_EYES
 from sketsa_models.imaging.load import load_image
 from sketsa_models.imaging.pencil import STYLES
 from sketsa_models.registry.release import Release
@@ -30,6 +30,7 @@ ImageSource = str | os.PathLike[str] | bytes | np.ndarray
 MAX_COUNT = 100
 MAX_SEED = 2**63 - 1
 RECOLOR_METHODS = ("skin", "paper")
+_UNSTATED_IN_A_DRAWING = {"hair_color": "guessed from the drawing", "eye_color": UNSTATED_EYES}
 _GRAY_NOTE = "No skin tone was stated, so the photo is grayscale. Say it in the description, or give one (--skin tan)."
 
 
@@ -96,7 +97,7 @@ def render_order(
     stated = reading.attributes
     colors = {name: options(stated[name])[0] for name in COLOR_ATTRIBUTES if name in stated}
     filled_in: Attributes = {name: word for name, word in colors.items() if word != stated[name]}
-    filled_in |= {name: "guessed from the drawing" for name in ("hair_color", "eye_color") if name not in colors}
+    filled_in |= {name: word for name, word in _UNSTATED_IN_A_DRAWING.items() if name not in colors}
     not_drawn = {name: "the drawing decides it" for name in stated if name not in colors}
     if "skin" not in colors:
         notes.append(_GRAY_NOTE)
@@ -149,7 +150,7 @@ def _upload_work(task: Task, release: Release, image: ImageSource, colors: dict[
     recipe = Recipe(
         release=release.name,
         attributes=colors,
-        colors=Colors.of(colors),
+        colors=Colors.of({"eye_color": UNSTATED_EYES} | colors),
         upload_sha256=_digest(upload),
         upload_face=face,
     )

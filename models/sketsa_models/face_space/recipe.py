@@ -36,7 +36,7 @@ class Latent(_Strict):
 
 
 class Colors(_Strict):
-    """Without a skin color the photo is grayscale. Without a hair or eye color, the drawing suggests it."""
+    """Without a skin color the photo is grayscale. Without another color, the network guesses it."""
 
     skin: Color | None = None
     hair: Color | None = None

@@ -5,7 +5,7 @@ import numpy as np
 from sketsa_models.description.schema import CHOICES
 
 PALETTE = {
-    "skin": dict(zip(CHOICES["skin"], ["#e8c9b8", "#dbb29a", "#c69b7e", "#ab8166", "#87614c", "#5c4134"], strict=True)),
+    "skin": dict(zip(CHOICES["skin"], ["#e8c9b8", "#dbb29a", "#c69b7e", "#ab8166", "#8c644d", "#674838"], strict=True)),
     "hair_color": dict(
         zip(CHOICES["hair_color"], ["#211e1e", "#523b2c", "#ad936e", "#834b32", "#8a8886", "#cbc9c5"], strict=True)
     ),
@@ -15,6 +15,8 @@ PALETTE = {
 }
 # A photo with no stated skin is painted in this tone and then made gray.
 UNSTATED_SKIN = "#bc9073"
+# Graphite says nothing of eye color, and most people's eyes are brown.
+UNSTATED_EYES = "brown"
 # The sketch-to-photo paper's three presets.
 PAPER_GAMMAS = {"pale": 0.8, "fair": 0.85, "tan": 1.2}
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)

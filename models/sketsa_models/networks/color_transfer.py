@@ -50,7 +50,7 @@ class SkinTransfer(_Reinhard):
 
     def __init__(self) -> None:
         super().__init__()
-        cheeks = (blob(93, 152, 9, 9) + blob(163, 152, 9, 9))[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
+        cheeks = (blob(92, 152, 6, 6) + blob(164, 152, 6, 6))[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
         self.cheeks, self.luma = nn.Buffer(torch.tensor(cheeks)), nn.Buffer(torch.tensor(LUMA).expand(3, 3).clone())
 
     def forward(
@@ -62,7 +62,7 @@ class SkinTransfer(_Reinhard):
         )
         target = self.log_lms(palette_N23[:, 0, :, None])
         # Gamma multiplies logarithms. It does part of the lightening, because a shift alone would burn highlights out.
-        gamma = ((target.mean(dim=1) - 0.1) / (mean.mean(dim=1) - 0.1)).clamp(0.4, 1.15)
+        gamma = ((target.mean(dim=1) - 0.1) / (mean.mean(dim=1) - 0.1)).clamp(0.4, 1.25)
         wanted = palette_N23[:, 1, 1:]
         chroma = torch.where(wanted > 1e-3, (wanted / (spread[:, 1:] + 1e-4)).clamp(0.7, 1.2), 1.0)
         rgb = photo_N3HW.flatten(2).float() * (1 / 255)

@@ -95,7 +95,7 @@ class FaceSpace(nn.Module):
         face = _mix(inner, face, self.zones[0] * uncovered)
         whiskers = torch.maximum(_share(self.mustache[part["mustache"]]), _share(self.beard[part["beard"]]))
         # White whiskers would vanish on white paper, so they keep some shade.
-        face = _mix(face, self.whisker_texture + (hair_tone.clamp(max=-0.12) - 0.12), whiskers)
+        face = _mix(face, self.whisker_texture + (hair_tone.clamp(max=-0.4) - 0.12), whiskers)
         gray = gray + _in_frame(face - inner) + self._marks(marks_NM3) * (1 - hair)
 
         for worn in ("face_cover", "eyewear", "headwear"):

@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from sketsa_models.errors import InvalidArgument
+from sketsa_models.training.finisher.config import FinisherConfig
 from sketsa_models.training.framer.config import FramerConfig
 
 
@@ -50,6 +51,7 @@ class Config(_Section):
     seed: int
     sketch_to_photo: SketchToPhoto
     framer: FramerConfig
+    finisher: FinisherConfig = FinisherConfig()
     face_space: FaceSpaceConfig = FaceSpaceConfig()
 
 

@@ -14,6 +14,7 @@ from sketsa_models.training.bank.sources import Source
 from sketsa_models.training.config import Config
 from sketsa_models.training.drafts import write_drafts
 from sketsa_models.training.faces import Face, load_faces
+from sketsa_models.training.finisher.train import train_finisher
 from sketsa_models.training.framer.export import export_framer
 from sketsa_models.training.framer.train import train_framer
 from sketsa_models.training.package import write_graphs
@@ -34,6 +35,7 @@ def run_job(config: Config, faces_folder: Path, averages_folder: Path, run: Path
 
     log.info("building the face space")
     bank = build_bank(config.face_space, sources, averages)
+    bank.face_space.finisher = train_finisher(config.finisher, config.seed, run, bank.face_space, bank.catalog, faces)
     drafts = write_drafts(bank, config.sketch_to_photo.drafts, config.seed, run / "drafts")
     trainer = Trainer(config.sketch_to_photo, config.seed, run / "sketch_to_photo")
     generator = trainer.run([s.portrait_path for s in sources for _ in range(turns[s.face.name])], drafts)

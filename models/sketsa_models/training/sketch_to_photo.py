@@ -75,7 +75,9 @@ class Trainer:
         self.adam.param_groups[0]["lr"] = share * phase.learning_rate * _ADAM_SHARE
 
     def _learn(self, pairs: Pairs, phase: Phase) -> tuple[Painting, dict[str, float]]:
-        painting = self.generator.train(not phase.fixed_normalization)(pairs.sketch_N1HW, pairs.colors_N33, pairs.stated_N3)
+        painting = self.generator.train(not phase.fixed_normalization)(
+            pairs.sketch_N1HW, pairs.colors_N33, pairs.stated_N3
+        )
         photo = painting.photo_N3HW
         # Drafts are not photos, so they say nothing about texture.
         real = np.s_[: len(photo) - phase.drafts_per_batch]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import torch
 
-from sketsa_models.imaging.colors import PALETTE, PAPER_GAMMAS, rgb
+from sketsa_models.imaging.colors import PALETTE, PAPER_GAMMAS, UNSTATED_EYES, rgb
 from sketsa_models.imaging.frame import BACKDROP
 from sketsa_models.imaging.shapes import mix
 from sketsa_models.networks.paper_unet import PaperUNet
@@ -30,11 +30,12 @@ def on_backdrop(face: Face) -> np.ndarray:
 
 
 def ours(name: str, training: str, run: Run, generator: SlimUNet | None = None) -> Painter:
-    """The release's network, unless a generator is given. It is told the skin color alone."""
+    """The release's network, unless a generator is given. As in `render`, it is told the skin color alone."""
 
     @torch.no_grad()
     def painted(sketch: np.ndarray, skin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        inputs = _batch(sketch=sketch, colors=np.stack([skin] * 3), stated=np.array([1, 0, 0], np.float32))
+        colors = np.stack([skin, 0 * skin, rgb(PALETTE["eye_color"][UNSTATED_EYES])])
+        inputs = _batch(sketch=sketch, colors=colors, stated=np.array([1, 0, 1], np.float32))
         if generator is None:
             photo, mask = run("sketch_to_photo", inputs).values()
         else:

@@ -10,7 +10,7 @@ def _over_hair(hem: float) -> Layer:
     """Hair above the hem is gone, and what hangs below it is gathered in."""
     layer = Layer()
     above = ramp(Y, hem + 1, hem - 1) * np.maximum(ramp(Y, 66, 64), ramp(SIDE, 64, 66))
-    layer.erase(np.maximum(above, ramp(SIDE - 71 - 0.55 * np.maximum(Y - hem, 0), -1.5, 1.5)))
+    layer.erase(np.maximum(above, ramp(SIDE - 69 - 0.011 * np.maximum(Y - 78, 0) ** 2, -1.5, 1.5)))
     return layer
 
 
@@ -65,7 +65,7 @@ def helmet() -> Layer:
     """Open-faced, as motorcycle riders wear it."""
     layer = _over_hair(96)
     layer.erase(ramp(SIDE, 66, 68) * ramp(Y, 222, 214))
-    layer.paint(line(depth(symmetric((0, 100), (66, 130), (62, 185), (38, 221), (0, 233))), 2.2) * (Y > 175), -1.7)
+    layer.paint(line(depth(symmetric((0, 100), (64, 130), (57, 180), (35, 215), (0, 229))), 2.2) * (Y > 175), -1.7)
     opening = symmetric((0, 82), (40, 84), (60, 98), (64, 140), (60, 190), (50, 250), (0, 270))
     shell = symmetric((0, 4), (50, 14), (85, 52), (96, 110), (90, 165), (72, 196), (40, 200), (0, 200)) * (1 - opening)
     rim = depth(opening)
