@@ -8,7 +8,7 @@ import numpy as np
 from sketsa import orders
 from sketsa.orders import ImageSource
 from sketsa.results import Composite
-from sketsa.runtimes.onnx_runtime import OnnxRuntime
+from sketsa.runtimes.choice import open_runtime
 from sketsa.settings import Settings, load_settings
 from sketsa.stages.color_correction import ColorCorrection
 from sketsa.stages.sketch_to_photo import SketchToPhoto
@@ -26,7 +26,7 @@ class Chain:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
         self.release = Release(self.settings.release)
-        runtime = OnnxRuntime(self.release, self.settings.threads)
+        runtime = open_runtime(self.release, self.settings)
         self.stages = {name: stage(runtime) for name, stage in STAGES.items()}
 
     def compose(

@@ -19,9 +19,8 @@ def train(
     """Train every model and write a release to OUT/release."""
     if find_spec("torch") is None:
         raise TrainingFailed('Training needs the train extra: pip install ".[train]".')
-    from sketsa_models.training.job import run_job
-
     from sketsa_models.training.config import load_config
+    from sketsa_models.training.job import run_job
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     print(f"Wrote {run_job(load_config(config), faces, averages, out)}")

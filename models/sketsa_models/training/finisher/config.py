@@ -12,17 +12,19 @@ class _Section(BaseModel):
 class PaperFormConfig(_Section):
     """The baseline: no draft, and as much CPU time as the finisher took."""
 
-    widths: tuple[PositiveInt, ...] = Field(PAPER_GENERATOR_WIDTHS, min_length=7, max_length=7)
-    discriminator_widths: tuple[PositiveInt, ...] = Field(PAPER_DISCRIMINATOR_WIDTHS, min_length=7, max_length=7)
-    batch: int = Field(2, ge=2)
+    widths: tuple[PositiveInt, ...] = Field(default=PAPER_GENERATOR_WIDTHS, min_length=7, max_length=7)
+    discriminator_widths: tuple[PositiveInt, ...] = Field(
+        default=PAPER_DISCRIMINATOR_WIDTHS, min_length=7, max_length=7
+    )
+    batch: int = Field(default=2, ge=2)
     checkpoint_every: PositiveInt = 5
 
 
 class FinisherConfig(_Section):
-    widths: tuple[PositiveInt, ...] = Field((48, 32, 16, 16), min_length=2, max_length=6)
-    discriminator_widths: tuple[PositiveInt, ...] = Field((8, 16, 24, 32, 32), min_length=2, max_length=6)
-    pairs: int = Field(1200, ge=2)
-    batch: int = Field(4, ge=2)
+    widths: tuple[PositiveInt, ...] = Field(default=(48, 32, 16, 16), min_length=2, max_length=6)
+    discriminator_widths: tuple[PositiveInt, ...] = Field(default=(8, 16, 24, 32, 32), min_length=2, max_length=6)
+    pairs: int = Field(default=1200, ge=2)
+    batch: int = Field(default=4, ge=2)
     restoration_steps: PositiveInt = 2800
     adversarial_steps: NonNegativeInt = 600
     learning_rate: PositiveFloat = 0.008
