@@ -1,5 +1,7 @@
 """The dial settings that attribute words stand for."""
 
+import math
+
 import numpy as np
 
 from sketsa_models.description.schema import CHOICES
@@ -58,3 +60,19 @@ _OUTLINE_DIALS = ("build", "jaw", "cheek_fullness", "chin_width", "chin_length",
 
 def open_dials(rng: np.random.Generator) -> dict[str, float]:
     return {name: rng.uniform(-1, 1) * (0.27 if name in _OUTLINE_DIALS else 0.48) for name in OPEN_DIALS}
+
+
+# About how many pixels each dial widens the jaw by, and how far they may go together.
+_JAW_PIXELS = {"build": 8.5, "jaw": 7, "cheek_fullness": 4, "chin_width": 3.5, "face_length": -2.5, "cheekbones": -3}
+_NARROWEST, _WIDEST = -7.5, 11.0
+_NEIGHBORS = (("eye_size", "eye_spacing", "eye_slant", "brow_height"), ("nose_length", "nose_width", "nose_bridge"))
+_MOST_TOGETHER = 1.12
+
+
+def tempered(dials: dict[str, float]) -> dict[str, float]:
+    """Words for one part of a face overlap. Added in full, "thin, narrow jaw, pointed chin" is a caricature."""
+    width = sum(pixels * dials[name] for name, pixels in _JAW_PIXELS.items())
+    excess = dict.fromkeys(_JAW_PIXELS, max(width / _NARROWEST, width / _WIDEST))
+    for names in _NEIGHBORS:
+        excess |= dict.fromkeys(names, math.hypot(*(dials[name] for name in names)) / _MOST_TOGETHER)
+    return {name: value / max(excess.get(name, 1), 1) for name, value in dials.items()}

@@ -10,7 +10,7 @@ import numpy as np
 from sketsa_models.description.schema import CHOICES, Attributes, options
 from sketsa_models.face_space.casting import Casting
 from sketsa_models.face_space.catalog import Catalog, Head, Person
-from sketsa_models.face_space.dials import SETTINGS, open_dials
+from sketsa_models.face_space.dials import SETTINGS, open_dials, tempered
 from sketsa_models.face_space.drawable import OLDEST_DRAWN, YOUNGEST_DRAWN, hidden
 from sketsa_models.face_space.layout import DIALS, NOISE, age_dial
 from sketsa_models.face_space.marks import place_marks
@@ -128,7 +128,7 @@ def _dials(drawn: Attributes, dice: _Dice) -> dict[str, float]:
     dials = dict.fromkeys(DIALS, 0.0) | open_dials(dice("dials")) | {"age": age_dial(drawn["age"])}
     for name, settings in SETTINGS.items():
         dials |= settings.get(drawn.get(name, ""), {})
-    return {name: round(value, 3) for name, value in dials.items()}
+    return {name: round(value, 3) for name, value in tempered(dials).items()}
 
 
 def _unmatched_hair(drawn: Attributes, head: Head) -> dict[str, str]:

@@ -107,3 +107,11 @@ def test_what_cannot_be_drawn_together_is_a_conflict(stated, dropped):
 def test_no_adult_face_is_refused(stated, refusal):
     with pytest.raises(refusal):
         drawable(stated)
+
+
+def test_many_words_for_one_part_keep_their_direction_but_not_their_full_sum():
+    stated = {"build": "thin", "jaw": "narrow", "chin": "pointed", "lips": "full"}
+    together = grid(stated, 1)[0].recipe.latent.dials
+    alone = grid({"chin": "pointed"}, 1)[0].recipe.latent.dials
+    assert alone["chin_width"] < together["chin_width"] < 0
+    assert together["lips"] == 1
