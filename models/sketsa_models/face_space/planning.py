@@ -20,10 +20,8 @@ _PLAIN = {"facial_hair": "none", "eyewear": "none", "headwear": "none", "face_co
           "lip_curve": "neutral"}  # fmt: skip
 _HAIR_SHAPE = ("hair_length", "hair_texture", "hair_style", "hairline")
 _USUAL_AGES = (20, 55)
-_FAIR_COLORING = {
-    "hair_color": ("brown", "brown", "black", "blond"),
-    "eye_color": ("brown", "blue", "gray", "hazel", "green"),
-}
+# Unstated coloring is unremarkable. It ignores the skin tone, so that adding a tone later keeps the face.
+_FAIR_COLORING = {"hair_color": ("brown", "brown", "black"), "eye_color": ("brown", "hazel", "gray")}
 _DARK_COLORING = {"hair_color": ("black",), "eye_color": ("brown", "black")}
 
 
@@ -102,8 +100,7 @@ def _settled(stated: Attributes, dice: _Dice, population: Sequence[str]) -> Attr
     gray_haired = drawn.get("hair_color") in ("gray", "white")
     low, high = np.clip(stated.get("age", (40, 72) if gray_haired else _USUAL_AGES), YOUNGEST_DRAWN, OLDEST_DRAWN)
     drawn["age"] = int(low + dice("age").random() * (high - low + 1))
-    may_be_fair = drawn["appearance"] == "european" and drawn.get("skin", "fair") in ("pale", "fair")
-    coloring = _FAIR_COLORING if may_be_fair else _DARK_COLORING
+    coloring = _FAIR_COLORING if drawn["appearance"] == "european" else _DARK_COLORING
     if drawn["age"] > dice("graying").uniform(50, 66):
         drawn.setdefault("hair_color", "white" if drawn["age"] > 74 else "gray")
     for name, words in coloring.items():

@@ -115,3 +115,9 @@ def test_many_words_for_one_part_keep_their_direction_but_not_their_full_sum():
     alone = grid({"chin": "pointed"}, 1)[0].recipe.latent.dials
     assert alone["chin_width"] < together["chin_width"] < 0
     assert together["lips"] == 1
+
+
+@pytest.mark.parametrize("skin", CHOICES["skin"])
+def test_adding_a_skin_tone_keeps_every_candidates_face(skin):
+    before, after = grid({"sex": "female"}, 14), grid({"sex": "female", "skin": skin}, 14)
+    assert [plan.recipe.latent for plan in before] == [plan.recipe.latent for plan in after]
