@@ -44,7 +44,12 @@ class _Up(nn.Module):
 
     def forward(self, x: Tensor, skip: Tensor, code: Tensor) -> Tensor:
         scale, shift = self.modulation(code)[:, :, None, None].chunk(2, dim=1)
-        return self.body(F.interpolate(self.narrow(x) * (1 + scale) + shift, scale_factor=2.0) + skip)
+        x = self.narrow(x) * (1 + scale) + shift
+        if torch.onnx.is_in_onnx_export():
+            # Only a convolution brings ONNX Runtime back to its blocked layout, so one that changes nothing does it
+            # here, on the small side. Otherwise every sum above is reordered twice.
+            x = F.conv2d(x, torch.ones(self.narrow.out_channels, 1, 1, 1), groups=self.narrow.out_channels)
+        return self.body(F.interpolate(x, scale_factor=2.0) + skip)
 
 
 class SlimUNet(nn.Module):
