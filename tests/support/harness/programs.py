@@ -1,5 +1,7 @@
 """Finds the programs that tests need, and runs them."""
 
+import contextlib
+import itertools
 import os
 import shutil
 import socket
@@ -39,9 +41,14 @@ def sketsa_command(*arguments, **settings):
     return subprocess.run(command, env=environment(**settings), capture_output=True, text=True, timeout=120)
 
 
+# Below the ephemeral range, where an outgoing connection could take a port before its server binds it.
+_PORTS = itertools.cycle(range(20000 + os.getpid() % 100 * 100, 32000))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in _PORTS:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def eventually(condition, seconds=90, errors=()):
