@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+# The attributes that a head's hair may have.
+HAIR_SHAPE = ("hair_length", "hair_texture", "hair_style", "hairline")
+
 
 class Person(NamedTuple):
     sex: str

@@ -9,7 +9,7 @@ import numpy as np
 
 from sketsa_models.description.schema import CHOICES, Attributes, options
 from sketsa_models.face_space.casting import Casting
-from sketsa_models.face_space.catalog import Catalog, Head, Person
+from sketsa_models.face_space.catalog import HAIR_SHAPE, Catalog, Head, Person
 from sketsa_models.face_space.dials import SETTINGS, open_dials, tempered
 from sketsa_models.face_space.drawable import OLDEST_DRAWN, YOUNGEST_DRAWN, hidden
 from sketsa_models.face_space.layout import DIALS, NOISE, age_dial
@@ -18,7 +18,6 @@ from sketsa_models.face_space.recipe import Colors, Latent, Recipe
 
 _PLAIN = {"facial_hair": "none", "eyewear": "none", "headwear": "none", "face_cover": "none", "mouth": "closed",
           "lip_curve": "neutral"}  # fmt: skip
-_HAIR_SHAPE = ("hair_length", "hair_texture", "hair_style", "hairline")
 _USUAL_AGES = (20, 55)
 # Unstated coloring is unremarkable. It ignores the skin tone, so that adding a tone later keeps the face.
 _FAIR_COLORING = {"hair_color": ("brown", "brown", "black"), "eye_color": ("brown", "hazel", "gray")}
@@ -131,7 +130,7 @@ def _dials(drawn: Attributes, dice: _Dice) -> dict[str, float]:
 def _unmatched_hair(drawn: Attributes, head: Head) -> dict[str, str]:
     unmatched = {
         name: f"this release has no {drawn[name]} hair that fits the rest of the description"
-        for name in _HAIR_SHAPE
+        for name in HAIR_SHAPE
         if name in drawn and head.hair.get(name) != drawn[name]
     }
     return unmatched | ({"ears": "hidden by the hair"} if "ears" in drawn and not head.ears_show else {})

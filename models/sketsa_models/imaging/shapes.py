@@ -45,6 +45,12 @@ def depth(mask: np.ndarray) -> np.ndarray:
     return np.clip(signed, -SIZE, SIZE)
 
 
+def edge(mask: np.ndarray, sigma: float = 0.7) -> np.ndarray:
+    """A soft line along the mask's border."""
+    soft = blur(mask, sigma)
+    return 4 * soft * (1 - soft)
+
+
 def mix(under: np.ndarray | float, over: np.ndarray | float, alpha: np.ndarray) -> np.ndarray:
     return under + (over - under) * alpha
 

@@ -3,18 +3,15 @@
 import tomllib
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from sketsa_models.errors import InvalidArgument
 from sketsa_models.training.finisher.config import FinisherConfig
 from sketsa_models.training.framer.config import FramerConfig
+from sketsa_models.training.section import Section
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Phase(_Section):
+class Phase(Section):
     """A stretch of training. The learning rate holds, then falls to zero over the last `cooldown` of it."""
 
     steps: PositiveInt
@@ -29,7 +26,7 @@ class Phase(_Section):
     feature_matching: float = 0
 
 
-class SketchToPhoto(_Section):
+class SketchToPhoto(Section):
     widths: list[PositiveInt] = Field(min_length=2, max_length=7)
     discriminator_width: PositiveInt
     batch: PositiveInt
@@ -38,15 +35,15 @@ class SketchToPhoto(_Section):
     phases: list[Phase] = Field(min_length=1)
 
 
-class FaceSpaceConfig(_Section):
+class FaceSpaceConfig(Section):
     unfit: str = ""
-    ears: list[str] = []
-    heads: dict[str, str] = {}
+    ears: list[str] = Field(default_factory=list)
+    heads: dict[str, str] = Field(default_factory=dict)
     max_heads: PositiveInt = 180
     max_faces: PositiveInt = 240
 
 
-class Config(_Section):
+class Config(Section):
     release: str
     seed: int
     sketch_to_photo: SketchToPhoto

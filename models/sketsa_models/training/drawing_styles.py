@@ -7,10 +7,11 @@ import numpy as np
 
 from sketsa_models.imaging.frame import SIZE
 from sketsa_models.imaging.pencil import drawn, inverse_gct, relative_gray
-from sketsa_models.imaging.shapes import blur, mix, ramp, to_bytes
+from sketsa_models.imaging.shapes import blur, edge, mix, ramp, to_bytes
 from sketsa_models.training.portraits import Portrait
 
 _HATCH_ANGLES = 12
+_OUTLINE_SIGMA = 0.8
 
 
 def random_drawing(photo: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
@@ -31,7 +32,7 @@ def _own_pencil(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) 
     gray = mix(gray, blur(gray, 0.8), np.array(rng.uniform(0, 0.8), np.float32))
     gray = gray * (gray / blur(gray, 2.5)) ** (portrait.hair * np.float32(rng.uniform(0, 1)))
     drawing = drawn(gray, rng.uniform(2.8, 4.2), rng.uniform(1.4, 2.4), rng.uniform(0.5, 0.8))
-    return drawing * (1 - rng.uniform(0, 0.4) * _contour(portrait.matte))
+    return drawing * (1 - rng.uniform(0, 0.4) * edge(portrait.matte, _OUTLINE_SIGMA))
 
 
 def _by_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
@@ -42,7 +43,9 @@ def _by_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> 
     lines = np.minimum(simple / blur(simple, rng.uniform(1.2, 3.5)), 1) ** np.float32(rng.uniform(1.5, 4))
     if rng.random() < 0.25:
         lines = mix(rng.uniform(0, 0.3), 1.0, ramp(lines, 0.6, 0.9))
-    outline = np.maximum(_contour(portrait.matte), _contour(ramp(portrait.hair + portrait.cloth, 0.3, 0.7)))
+    outline = np.maximum(
+        edge(portrait.matte, _OUTLINE_SIGMA), edge(ramp(portrait.hair + portrait.cloth, 0.3, 0.7), _OUTLINE_SIGMA)
+    )
     lines = lines * (1 - rng.uniform(0.1, 0.8) * outline)
 
     shadow = 1 - np.minimum(blur(simple, rng.uniform(0.6, 2.5)) / np.float32(rng.uniform(0.9, 1.2)), 1)
@@ -53,11 +56,6 @@ def _by_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> 
     drawing = blur(drawing, rng.uniform(0.3, 0.9))
     grain = rng.standard_normal((SIZE, SIZE), np.float32) * rng.uniform(0, 0.05) * (1.15 - drawing)
     return np.clip(mix(rng.uniform(0, 0.25), rng.uniform(0.93, 1.03), drawing) + grain, 0, 1)
-
-
-def _contour(mask: np.ndarray) -> np.ndarray:
-    soft = blur(mask, 0.8)
-    return 4 * soft * (1 - soft)
 
 
 def _hatching(rng: np.random.Generator) -> np.ndarray:

@@ -25,7 +25,6 @@ from sketsa_models.training.faces import Face
 
 _CROP = np.s_[..., INNER[0] : INNER[1], INNER[2] : INNER[3]]
 _MOUTH = np.s_[..., MOUTH[0] : MOUTH[1], MOUTH[2] : MOUTH[3]]
-_HAIR_ATTRIBUTES = ("hair_length", "hair_texture", "hair_style", "hairline")
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def _heads(
     labelled = [(s, [s[name] for name in ("hair_length", "hair_texture", "hairline")]) for s in sources if s.lends_hair]
     made = []
     for source, words in listed or labelled:
-        hair = {name: word for word in words for name in _HAIR_ATTRIBUTES if word in CHOICES[name]}
+        hair = {name: word for word in words for name in catalog.HAIR_SHAPE if word in CHOICES[name]}
         made.append((source, hair, heads.make_head(source, shape, hair, spare_ears)))
     return made if listed else sorted(made, key=lambda entry: entry[2].flaw)[: config.max_heads]
 

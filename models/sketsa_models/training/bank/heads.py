@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from sketsa_models.imaging.shapes import X, Y, blob, blur, depth, masked_blur, mix, ramp
+from sketsa_models.imaging.shapes import X, Y, blob, blur, depth, edge, masked_blur, mix, ramp
 from sketsa_models.training.bank import strands
-from sketsa_models.training.bank.layers import PAPER, SIDE, edge
+from sketsa_models.training.bank.layers import PAPER, SIDE
 from sketsa_models.training.bank.mean_shape import MeanShape
 from sketsa_models.training.bank.sources import Source, log_gray
 

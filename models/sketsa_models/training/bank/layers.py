@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.interpolate import splev, splprep
 
-from sketsa_models.imaging.shapes import X, blur, depth, mix, polygon, ramp
+from sketsa_models.imaging.shapes import X, blur, depth, edge, mix, polygon, ramp
 
 PAPER = 0.12
 SIDE = np.abs(X - 128)
@@ -36,11 +36,6 @@ class Layer:
         curve = -0.4 * ramp(blur(depth(mask), 2), roundness, -roundness / 2)
         grain = 0.07 * blur(np.random.default_rng(0).standard_normal(X.shape), 0.6)
         self.paint(mask, gray + curve + grain - 0.35 * edge(mask))
-
-
-def edge(mask: np.ndarray) -> np.ndarray:
-    soft = blur(mask, 0.7)
-    return 4 * soft * (1 - soft)
 
 
 def rounded(*points: tuple[float, float]) -> np.ndarray:

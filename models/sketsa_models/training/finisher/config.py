@@ -1,15 +1,12 @@
 """The [finisher] section of a training configuration. The defaults made the shipped finisher."""
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from sketsa_models.networks.df_gan import PAPER_DISCRIMINATOR_WIDTHS, PAPER_GENERATOR_WIDTHS
+from sketsa_models.training.section import Section
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class PaperFormConfig(_Section):
+class PaperFormConfig(Section):
     """The baseline: no draft, and as much CPU time as the finisher took."""
 
     widths: tuple[PositiveInt, ...] = Field(default=PAPER_GENERATOR_WIDTHS, min_length=7, max_length=7)
@@ -20,7 +17,7 @@ class PaperFormConfig(_Section):
     checkpoint_every: PositiveInt = 5
 
 
-class FinisherConfig(_Section):
+class FinisherConfig(Section):
     widths: tuple[PositiveInt, ...] = Field(default=(48, 32, 16, 16), min_length=2, max_length=6)
     discriminator_widths: tuple[PositiveInt, ...] = Field(default=(8, 16, 24, 32, 32), min_length=2, max_length=6)
     pairs: int = Field(default=1200, ge=2)

@@ -1,19 +1,17 @@
 """The framer's section of a training configuration."""
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt
+
+from sketsa_models.training.section import Section
 
 
-class Course(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Course(Section):
     steps: PositiveInt
     batch: PositiveInt
     learning_rate: PositiveFloat
 
 
-class FramerConfig(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class FramerConfig(Section):
     renderings: PositiveInt  # of each face; each takes about 110 kB of memory
     decoy_sheets: PositiveInt  # searched for things that the finder takes for faces
     checkpoint_every: PositiveInt
