@@ -1,19 +1,31 @@
-"""A release's manifest: what it holds, which attributes it knows, and how it was made."""
+"""A release's manifest: what it holds, which attributes it knows, how it was made and what it scored."""
 
 import hashlib
+import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt, StringConstraints
 
 from sketsa_models.description import schema
+from sketsa_models.errors import InvalidArgument
+from sketsa_models.registry.metrics import Metrics
 
 MANIFEST = "manifest.json"
+CARD = "model-card.md"
+
+LABEL = r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}"
+NAME = rf"{LABEL}-[0-9a-f]{{10}}"
+# Graphs, data and prose. Nothing that would have to be unpickled.
+_FILE = r"[a-z0-9][a-z0-9_-]*\.(onnx|json|md)"
+
+ReleaseName = Annotated[str, StringConstraints(pattern=f"^{NAME}$")]
 
 
 class File(BaseModel, frozen=True):
-    sha256: str
-    size: int
+    sha256: Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
+    size: NonNegativeInt
 
     @classmethod
     def of(cls, content: bytes) -> "File":
@@ -22,19 +34,47 @@ class File(BaseModel, frozen=True):
 
 class Manifest(BaseModel, frozen=True):
     format_version: Literal[1] = 1
-    name: str
+    name: ReleaseName
     schema_version: int
     attributes: dict[str, tuple[str, ...]]
-    files: dict[str, File]
+    files: dict[Annotated[str, StringConstraints(pattern=f"^{_FILE}$")], File]
     training: dict[str, Any]
+    metrics: Metrics | None = None
+
+    @property
+    def data_sha256(self) -> str | None:
+        """The fingerprint of the photos and labels that it was trained on."""
+        return self.training.get("data_sha256")
+
+    def encoded(self) -> bytes:
+        return (self.model_dump_json(indent=1) + "\n").encode()
 
 
-def write_manifest(folder: Path, label: str, training: dict[str, Any]) -> Manifest:
+def pixel_digest(files: Mapping[str, File]) -> str:
+    """Prose is left out, so a release keeps its name when its card is written."""
+    checksums = "".join(files[name].sha256 for name in sorted(files) if not name.endswith(".md"))
+    return hashlib.sha256(checksums.encode()).hexdigest()[:10]
+
+
+def check_label(label: str) -> str:
+    if not re.fullmatch(LABEL, label):
+        raise InvalidArgument(f"A release's label is up to 40 letters, digits, dots and dashes, not {label!r:.60}.")
+    return label
+
+
+def write_manifest(folder: Path, label: str, training: dict[str, Any], metrics: Metrics | None = None) -> Manifest:
     """The name ends in a digest of the files, so that no recipe can be drawn by other weights under its name."""
-    files = {path.name: File.of(path.read_bytes()) for path in sorted(folder.iterdir()) if path.name != MANIFEST}
-    name = f"{label}-{hashlib.sha256(''.join(file.sha256 for file in files.values()).encode()).hexdigest()[:10]}"
+    paths = [path for path in sorted(folder.iterdir()) if path.name != MANIFEST]
+    if strays := [path.name for path in paths if not re.fullmatch(_FILE, path.name)]:
+        raise InvalidArgument(f"A release holds only .onnx, .json and .md files, but {folder} has {strays[0]}.")
+    files = {path.name: File.of(path.read_bytes()) for path in paths}
     manifest = Manifest(
-        name=name, schema_version=schema.SCHEMA_VERSION, attributes=schema.CHOICES, files=files, training=training
+        name=f"{check_label(label)}-{pixel_digest(files)}",
+        schema_version=schema.SCHEMA_VERSION,
+        attributes=schema.CHOICES,
+        files=files,
+        training=training,
+        metrics=metrics,
     )
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    (folder / MANIFEST).write_bytes(manifest.encoded())
     return manifest
