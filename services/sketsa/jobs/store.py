@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,17 +12,28 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from sketsa.jobs import codec
+from sketsa.jobs.floods import Floods
 from sketsa.jobs.scripts import BACKLOG_ACCEPTED, MEGABYTE, PREFIX, arguments, connection_options, source, work_key
 from sketsa.jobs.state import Priority, State
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.work import ROUTES, Work
-from sketsa_models.errors import IdempotencyConflict, InvalidArgument, JobNotFound, QueueFull, RateLimited, Unavailable
+from sketsa_models.errors import (
+    IdempotencyConflict,
+    InvalidArgument,
+    JobNotFound,
+    QueueFull,
+    RateLimited,
+    TryLater,
+    Unavailable,
+)
 from sketsa_models.imaging.frame import SIZE
 
 # A face is largest between the last two stages: a sketch, three planes and a skin mask.
 _FACE_BYTES = 5 * SIZE * SIZE
 _BURST_SECONDS = 2
 _TIMEOUT_SECONDS = 2
+# A flooded queue stays shut for this long, or for less if it is so short that it could run dry meanwhile.
+_SHUT_SECONDS, _SHUT_SECONDS_A_FACE = 0.25, 0.001
 
 
 @dataclass(frozen=True)
@@ -58,14 +69,21 @@ class JobStore:
         options = connection_options(settings, _TIMEOUT_SECONDS)
         pool = BlockingConnectionPool.from_url(**options, retry=retry, max_connections=32, timeout=_TIMEOUT_SECONDS)
         self.redis = Redis.from_pool(pool)
+        self._floods = Floods()
         self._scripts = {
             name: self.redis.register_script(source(name)) for name in ("submit", "fetch", "stop", "spend")
         }
 
     async def spend_call(self, agency: str, per_second: float) -> None:
+        self._floods.check(agency)
         burst = max(1, per_second * _BURST_SECONDS)
         if wait_ms := await self._run("spend", arguments(agency=agency, per_second=per_second, burst=burst)):
-            raise RateLimited(f"Your agency may make {per_second:g} calls a second.", wait_ms / 1000)
+            refusal = RateLimited(f"Your agency may make {per_second:g} calls a second.", wait_ms / 1000)
+            raise self._floods.note(agency, refusal, refusal.retry_after)
+
+    def shed(self, agency: str, priority: Priority) -> None:
+        """Raises a flooded queue's last refusal again, before any work is spent on a job that would meet it."""
+        self._floods.check((agency, priority))
 
     async def submit(self, job: Submission) -> str:
         """Gives the job's id, or that of the first job with its idempotency key."""
@@ -94,16 +112,22 @@ class JobStore:
             store_bytes=self._settings.store_megabytes * share,
         )
         verdict, first = await self._run("submit", named, job.brief, *payloads)
+        refusal: TryLater
         match verdict:
             case b"conflict":
                 raise IdempotencyConflict("This idempotency key was used with a different request.")
             case b"too_many_faces":
-                raise QueueFull(f"Your agency may have {job.face_limit} {job.priority} faces waiting.")
+                refusal = QueueFull(f"Your agency may have {job.face_limit} {job.priority} faces waiting.")
             case b"agency_full":
-                raise QueueFull("Your agency's uploads and results fill its space. Collect or delete finished jobs.")
+                refusal = QueueFull(
+                    "Your agency's uploads and results fill its space. Collect or delete finished jobs."
+                )
             case b"store_full":
-                raise Unavailable("The server has no room for more jobs at the moment.")
-        return first.decode()
+                refusal = Unavailable("The server has no room for more jobs at the moment.")
+            case _:
+                return first.decode()
+        shut = min(_SHUT_SECONDS, job.face_limit * _SHUT_SECONDS_A_FACE)
+        raise self._floods.note((job.agency, job.priority), refusal, shut)
 
     async def fetch(self, agency: str, job_id: str, faces: range = range(0), collect: bool = False) -> Stored:
         """`faces` count from 1. `collect` says that the whole result is being handed over."""
@@ -120,6 +144,11 @@ class JobStore:
         if None in payloads:
             raise _not_found()
         return Stored(state, reply[1], [codec.decode(payload) for payload in payloads])
+
+    async def collect(self, agency: str, job_id: str) -> None:
+        """Says that a result that was fetched whole is being handed over."""
+        with suppress(JobNotFound):
+            await self.fetch(agency, job_id, collect=True)
 
     async def stop(self, agency: str, job_id: str, delete: bool) -> None:
         if not await self._run("stop", arguments(agency=agency, id=job_id, delete=delete)):

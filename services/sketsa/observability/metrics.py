@@ -16,3 +16,7 @@ BATCH_FACES = Histogram("sketsa_stage_batch_faces", "Faces in a batch.", ["stage
 WAIT_SECONDS = Histogram(
     "sketsa_stage_wait_seconds", "Time that a face waited for a stage.", ["stage", "priority"], buckets=_SECONDS
 )
+
+ROLLOUT_BEHIND = Gauge(
+    "sketsa_rollout_behind", "1 while this service does not serve what the registry asks for, or cannot read it."
+)
