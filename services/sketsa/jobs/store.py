@@ -120,7 +120,7 @@ class JobStore:
                 refusal = QueueFull(f"Your agency may have {job.face_limit} {job.priority} faces waiting.")
             case b"agency_full":
                 refusal = QueueFull(
-                    "Your agency's uploads and results fill its space. Collect or delete finished jobs."
+                    "Your agency's uploads and results fill its space. Collect or delete ended jobs."
                 )
             case b"store_full":
                 refusal = Unavailable("The server has no room for more jobs at the moment.")

@@ -8,6 +8,8 @@ CALLS = Counter("sketsa_calls", "Calls answered.", ["protocol", "operation", "co
 CALL_SECONDS = Histogram("sketsa_call_seconds", "Time to answer a call.", ["protocol", "operation"], buckets=_SECONDS)
 QUEUE_FACES = Gauge("sketsa_queue_faces", "Faces waiting for a stage, or in it.", ["stage"])
 STORE_BYTES = Gauge("sketsa_store_bytes", "Bytes that jobs and results hold or have reserved in Redis.")
+STORE_LIMIT_BYTES = Gauge("sketsa_store_limit_bytes", "The bytes above which new jobs are refused.")
+GATEWAY_READY = Gauge("sketsa_gateway_ready", "1 on a gateway that reaches Redis and the database.")
 
 FACES = Counter("sketsa_stage_faces", "Faces that left a stage.", ["stage", "outcome"])
 RECLAIMED = Counter("sketsa_stage_reclaimed", "Faces taken over from a worker that stopped answering.", ["stage"])
