@@ -1,1 +1,1 @@
-"""Releases and their manifests."""
+"""Releases, the registry that holds them, and the rules for putting one to use."""

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from sketsa_models.errors import ReleaseInvalid, ReleaseMissing
-from sketsa_models.registry.manifest import write_manifest
+from harness.releases import sealed
+from sketsa_models.errors import InvalidArgument, ReleaseInvalid, ReleaseMissing
+from sketsa_models.registry.manifest import CARD, write_manifest
 from sketsa_models.registry.release import Release
 
 
@@ -44,3 +45,30 @@ def test_a_release_for_another_schema_or_format_is_refused(folder, change):
 def test_a_folder_without_a_manifest_is_no_release(tmp_path):
     with pytest.raises(ReleaseMissing):
         Release(tmp_path)
+
+
+def test_metrics_notes_and_the_card_leave_the_name_as_it_is(folder):
+    before = Release(folder).name
+    assert sealed(folder).name == before
+    assert Release(folder).read(CARD).startswith(b"# A test")
+
+
+def test_other_weights_cannot_take_a_releases_name(folder):
+    name = Release(folder).name
+    (folder / "model.onnx").write_bytes(b"retrained")
+    manifest = write_manifest(folder, "test", {})
+    (folder / "manifest.json").write_bytes(manifest.model_copy(update={"name": name}).encoded())
+    with pytest.raises(ReleaseInvalid, match="other files"):
+        Release(folder)
+
+
+def test_a_release_holds_no_checkpoint(folder):
+    (folder / "weights.pt").touch()
+    with pytest.raises(InvalidArgument, match=r"weights\.pt"):
+        write_manifest(folder, "test", {})
+
+
+@pytest.mark.parametrize("label", ["", "a/b", "..", "two words", "x" * 41])
+def test_a_label_must_be_fit_for_a_file_name(folder, label):
+    with pytest.raises(InvalidArgument, match="label"):
+        write_manifest(folder, label, {})

@@ -1,0 +1,42 @@
+"""Which release draws new faces, and for whom."""
+
+import hashlib
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from sketsa_models.registry.manifest import ReleaseName
+
+
+class Trial(BaseModel, frozen=True):
+    release: ReleaseName
+    percent: Annotated[float, Field(gt=0, le=100)]
+
+    def takes(self, key: str) -> bool:
+        """One key always gets one answer, and a key that is in stays in when the share grows."""
+        place = hashlib.sha256(f"{self.release} {key}".encode(errors="replace")).digest()[:8]
+        return int.from_bytes(place) / 2**64 * 100 < self.percent
+
+
+class Routing(BaseModel, frozen=True):
+    live: ReleaseName
+    # What rollbacks go back to, the latest first.
+    earlier: tuple[ReleaseName, ...] = ()
+    trial: Trial | None = None
+    # By agency.
+    pins: dict[str, ReleaseName] = {}
+
+    def release_for(self, agency: str, key: str) -> str:
+        if agency in self.pins:
+            return self.pins[agency]
+        return self.trial.release if self.trial and self.trial.takes(f"{agency} {key}") else self.live
+
+    @property
+    def fallbacks(self) -> tuple[str, ...]:
+        """What a service that has just started serves, when it cannot load the live release."""
+        return self.earlier[:3]
+
+    @property
+    def in_use(self) -> list[str]:
+        """The live release comes first."""
+        return list(dict.fromkeys([self.live, *([self.trial.release] if self.trial else []), *self.pins.values()]))

@@ -1,0 +1,78 @@
+"""Releases to publish and promote. Their scores are made up: they are there for the gate to read."""
+
+import onnx
+from onnx import TensorProto, helper
+
+from sketsa_models.registry.manifest import CARD, write_manifest
+from sketsa_models.registry.metrics import Metrics, Score
+from sketsa_models.registry.promotion import Promoter
+from sketsa_models.registry.registry import Registry
+from sketsa_models.registry.release import Release
+
+GROUPS = {"all": 60, "skin:fair": 40, "skin:dark": 20, "sex:male": 30, "sex:female": 30, "age:60+": 12}
+
+
+def scores(changes=None, **everywhere):
+    """`changes` are by group; None leaves the group out."""
+    usual = {"metric": "ssim", "mean": 0.8, "spread": 0.05, "tolerance": 0.01} | everywhere
+    return [
+        Score(**{"group": group, "samples": samples} | usual | change)
+        for group, samples in GROUPS.items()
+        if (change := (changes or {}).get(group, {})) is not None
+    ]
+
+
+def sealed(folder, label="test", changes=None, card="# A test release\n"):
+    (folder / CARD).write_text(card)
+    write_manifest(folder, label, {"data_sha256": "d" * 64}, Metrics(test_sha256="e" * 64, scores=scores(changes)))
+    return Release(folder)
+
+
+def toy(folder, weights, **options):
+    """It can be published, but not drawn with."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "model.onnx").write_text(weights)
+    (folder / "catalog.json").write_text(Release().catalog.model_dump_json())
+    return sealed(folder, **options)
+
+
+def variant(folder, shade):
+    """The shipped release, with every graph's checksum changed, and paper that is `shade` darker than white."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shipped = Release()
+    for name in shipped.manifest.files:
+        content = shipped.read(name)
+        if name.endswith(".onnx"):
+            model = onnx.load_from_string(content)
+            model.doc_string = f"variant {shade}"
+            if name == "text_to_sketch.onnx":
+                _darken(model.graph, shade)
+            content = model.SerializeToString()
+        (folder / name).write_bytes(content)
+    return sealed(folder, f"shade{shade}")
+
+
+def drawn_by(release, sketch):
+    """Told from the pixels, whatever the result says of itself."""
+    return release.name.startswith(f"shade{255 - int(sketch.max())}-")
+
+
+def filled(address, *releases):
+    """A registry with the first release live, and what changes it."""
+    registry = Registry(address)
+    for release in releases:
+        registry.publish(release)
+    promoter = Promoter(registry, "test")
+    promoter.start(releases[0].name)
+    return promoter
+
+
+def stored_file(registry_folder, release, name):
+    return registry_folder / "files" / release.file(name).sha256
+
+
+def _darken(graph, shade):
+    for node in graph.node:
+        node.output[:] = ["white_sketch" if name == "sketch" else name for name in node.output]
+    graph.initializer.append(helper.make_tensor("paper_shade", TensorProto.UINT8, [], [255 - shade]))
+    graph.node.append(helper.make_node("Clip", ["white_sketch", "", "paper_shade"], ["sketch"]))
