@@ -7,11 +7,14 @@ import numpy as np
 
 from sketsa import orders
 from sketsa.orders import ImageSource
+from sketsa.releases import Releases
 from sketsa.results import Composite
+from sketsa.rollout.shelf import Shelf
 from sketsa.runtimes.choice import open_runtime
 from sketsa.settings import Settings, load_settings
 from sketsa.stages.color_correction import ColorCorrection
 from sketsa.stages.sketch_to_photo import SketchToPhoto
+from sketsa.stages.stage import Stage
 from sketsa.stages.text_to_sketch import TextToSketch
 from sketsa.stages.work import ROUTES, Work
 from sketsa_models.errors import SketsaError
@@ -21,13 +24,17 @@ STAGES = {stage.name: stage for stage in (TextToSketch, SketchToPhoto, ColorCorr
 
 
 class Chain:
-    """Graphs load on first use. One chain may be shared between threads."""
+    """Graphs load on first use. One chain may be shared between threads.
+
+    It draws new faces with the release that was live when it was made, and a recipe with the recipe's own.
+    """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
-        self.release = Release(self.settings.release)
-        runtime = open_runtime(self.release, self.settings)
-        self.stages = {name: stage(runtime) for name, stage in STAGES.items()}
+        self._releases = Releases(self.settings)
+        self.release = self._releases.live()
+        self.stages = self._stages_of(self.release)
+        self._others = Shelf(lambda name: self._stages_of(self._releases.named(name)), self.settings.spare_releases)
 
     def compose(
         self,
@@ -87,10 +94,16 @@ class Chain:
 
     def run(self, batch: Sequence[Work]) -> list[Work]:
         """Takes work of one task along its route, and raises the first refusal."""
+        release = batch[0].recipe.release
+        stages = self.stages if release == self.release.name else self._others.get(release)
         for name in ROUTES[batch[0].task]:
-            results = self.stages[name](batch)
+            results = stages[name](batch)
             for result in results:
                 if isinstance(result, SketsaError):
                     raise result
             batch = [result for result in results if isinstance(result, Work)]
         return list(batch)
+
+    def _stages_of(self, release: Release) -> dict[str, Stage]:
+        runtime = open_runtime(release, self.settings)
+        return {name: stage(runtime) for name, stage in STAGES.items()}

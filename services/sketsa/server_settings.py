@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, FilePath, PositiveFloat, PositiveInt, SecretStr, field_validator
-from pydantic_settings import NoDecode
+from pydantic import Field, FilePath, PositiveFloat, PositiveInt, SecretStr
 
 from sketsa.settings import Settings
 
@@ -16,7 +15,7 @@ class ServerSettings(Settings):
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     redis_fsync: Literal["no", "always"] = "no"
-    earlier_releases: Annotated[tuple[Path, ...], NoDecode] = ()
+    registry_seconds: PositiveFloat = 1
 
     host: str = "127.0.0.1"
     port: Port = 8600
@@ -39,8 +38,3 @@ class ServerSettings(Settings):
     stuck_seconds: PositiveFloat = 120
     attempts: Annotated[int, Field(ge=2)] = 3
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
-
-    @field_validator("earlier_releases", mode="before")
-    @classmethod
-    def _folders(cls, value: object) -> object:
-        return value.split(",") if isinstance(value, str) else value

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import NonNegativeInt, ValidationError, field_validator
+from pydantic import NonNegativeInt, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sketsa_models.description.schema import choice
@@ -14,8 +14,14 @@ from sketsa_models.registry.release import SHIPPED
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SKETSA_", env_ignore_empty=True)
 
-    # The folder of the release to draw with.
+    # The folder of the release to draw new faces with. Unless it is given, a registry's live release comes first.
     release: Path = SHIPPED
+    # A folder, or s3://BUCKET/PREFIX.
+    registry: str | None = None
+    cache_dir: Path = Path("~/.cache/sketsa")
+    cache_megabytes: PositiveInt = 512
+    # How many releases stay loaded beside those in use.
+    spare_releases: PositiveInt = 2
     # The appearances to draw when the witness states none, separated by commas. Empty means all.
     population: Annotated[tuple[str, ...], NoDecode] = ()
     # 0 lets ONNX Runtime use every core.

@@ -3,6 +3,7 @@ import trustme
 
 from harness.backends import PostgresServer, RedisServer
 from harness.queues import Queues
+from harness.releases import variant
 from harness.services import lone_gateway, whole_stack
 
 
@@ -22,6 +23,12 @@ def caller(stack):
 def redis_server():
     with RedisServer() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def variants(tmp_path_factory):
+    """Real releases that draw on paper of four different shades."""
+    return [variant(tmp_path_factory.mktemp("release"), shade) for shade in (1, 2, 3, 4)]
 
 
 @pytest.fixture(scope="session")

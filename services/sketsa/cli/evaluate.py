@@ -9,7 +9,7 @@ import typer
 
 from sketsa_models.errors import InvalidArgument
 
-app = typer.Typer(help="Measure the release that SKETSA_RELEASE names, or the shipped one.", no_args_is_help=True)
+app = typer.Typer(help="Measure the release in SKETSA_RELEASE, or else the one that draws.", no_args_is_help=True)
 
 Out = Annotated[Path, typer.Option(help="The report's folder.")]
 JudgeEnvironment = Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")]
@@ -48,15 +48,15 @@ def pencil(
 ) -> None:
     """Score the default pencil, and Inverse GCT at each gamma, against artists' sketches."""
     _need_extra()
+    from sketsa.releases import Releases
     from sketsa.runtimes.onnx_runtime import OnnxRuntime
     from sketsa.settings import load_settings
     from sketsa_models.evaluation.judge.client import Judge
     from sketsa_models.evaluation.report import Report
     from sketsa_models.evaluation.text_to_sketch.pencil_styles import report_pencil_styles
-    from sketsa_models.registry.release import Release
 
     settings, judged = load_settings(), Judge(judge, out / "judged")
-    framer = partial(OnnxRuntime(Release(settings.release), settings.threads).run, "framer")
+    framer = partial(OnnxRuntime(Releases(settings).live(), settings.threads).run, "framer")
     report_pencil_styles(report := Report(out, "Pencil styles"), judged, framer, photos, sketches)
     print(f"Wrote {report.write()}")
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from sketsa.cli import backlog, drawing, evaluate, reading, records, serving, training
+from sketsa.cli import backlog, drawing, evaluate, models, reading, records, serving, training
 from sketsa_models.errors import SketsaError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(serving.serve)
 app.command()(serving.triton_repository)
 app.command()(records.agency)
 app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(models.app, name="models")
 app.add_typer(records.keys_app, name="keys")
 app.add_typer(records.audit_app, name="audit")
 

@@ -63,7 +63,11 @@ def triton_repository(
 ) -> None:
     """Write the releases in use as a Triton model repository."""
     from sketsa.releases import Releases
+    from sketsa.runtimes.choice import need_triton_client
+
+    need_triton_client()
     from sketsa.runtimes.triton_repository import write_repository
 
-    for release in Releases(server_settings(None)).all():
-        print(*write_repository(release, folder), sep="\n")
+    releases = Releases(server_settings(None))
+    for name in releases.routing().in_use:
+        print(*write_repository(releases.named(name), folder), sep="\n")

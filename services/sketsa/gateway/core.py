@@ -16,7 +16,7 @@ from sketsa.jobs.store import JobStore, Stored, Submission
 from sketsa.orders import MAX_COUNT
 from sketsa.records import audit
 from sketsa.records.audit_entry import AuditEntry
-from sketsa.releases import Releases
+from sketsa.rollout.traffic import Traffic
 from sketsa.server_settings import ServerSettings
 from sketsa_models import errors
 from sketsa_models.description.reader import read
@@ -30,7 +30,7 @@ _UPLOAD_BYTES_AN_AGENCY = 128 * 2**20
 class Gateway:
     def __init__(self, settings: ServerSettings, engine: Engine) -> None:
         self.settings, self.engine = settings, engine
-        self.releases = Releases(settings)
+        self.releases = Traffic(settings)
         self.callers = Callers(settings, engine)
         self.jobs = JobStore(settings)
         self.endings = Endings(self.jobs.redis)
@@ -49,6 +49,7 @@ class Gateway:
 
     async def draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
         """An upload stays in memory for as long as its call lasts, so each agency has a share."""
+        self.jobs.shed(caller.agency.name, request.priority)
         agency, size = caller.agency.name, sum(len(value) for _, value in request if isinstance(value, bytes))
         if size and self._upload_bytes[agency] + size > _UPLOAD_BYTES_AN_AGENCY:
             raise errors.QueueFull(f"Your agency may have {_UPLOAD_BYTES_AN_AGENCY >> 20} MB of uploads in open calls.")
@@ -87,9 +88,12 @@ class Gateway:
         return reply
 
     async def get_job(self, caller: Caller, request: contract.GetJobRequest) -> contract.Job:
-        reply = await self._result(caller, request.id, request.wait, request.image_format)
+        reply = await self._result(caller, request.id, request.wait, request.image_format, collect=False)
         if reply.faces:
             await self.callers.record(caller, "get_job", subject=reply.id, release=reply.release)
+            # A collected result may be dropped for room, so not before it is sure to be handed over.
+            if request.image_format != "none":
+                await self.jobs.collect(caller.agency.name, reply.id)
         return reply
 
     async def get_picture(self, caller: Caller, request: contract.PictureRequest) -> contract.Picture:
@@ -115,15 +119,16 @@ class Gateway:
         return contract.AttributeSchema(version=SCHEMA_VERSION, json_schema=attributes_schema())
 
     async def get_models(self, caller: Caller, request: contract.Request) -> contract.Models:
+        offered = await asyncio.to_thread(self.releases.offered_to, caller.agency.name)
         releases = [
             contract.ModelRelease(
                 name=release.name,
                 schema_version=release.manifest.schema_version,
                 sha256={name: file.sha256 for name, file in release.manifest.files.items()},
             )
-            for release in self.releases.all()
+            for release in offered
         ]
-        return contract.Models(live=self.releases.live().name, releases=releases)
+        return contract.Models(live=offered[0].name, releases=releases)
 
     async def export_audit(self, caller: Caller, request: contract.AuditRequest) -> contract.AuditPage:
         if caller.key.role != "admin":
@@ -155,19 +160,21 @@ class Gateway:
         await self.callers.record(caller, action, subject=job_id, release=state.release)
         await self.jobs.stop(caller.agency.name, job_id, delete=action == "delete_job")
 
-    async def _result(self, caller: Caller, job_id: str, wait: float, form: contract.ImageFormat) -> contract.Job:
-        stored = await self._when_ended(caller.agency.name, job_id, wait, with_faces=form != "none")
+    async def _result(
+        self, caller: Caller, job_id: str, wait: float, form: contract.ImageFormat, collect: bool = True
+    ) -> contract.Job:
+        stored = await self._when_ended(caller.agency.name, job_id, wait, form != "none", collect)
         if stored.work and form == "png":
             return await asyncio.to_thread(replies.job_reply, stored, form)
         return replies.job_reply(stored, form)
 
-    async def _when_ended(self, agency: str, job_id: str, wait: float, with_faces: bool) -> Stored:
+    async def _when_ended(self, agency: str, job_id: str, wait: float, with_faces: bool, collect: bool) -> Stored:
         clock, faces = asyncio.get_running_loop().time, range(1, MAX_COUNT + 1) if with_faces else range(0)
         deadline = clock() + wait
         with self.endings.watch(job_id) as ended:
             while True:
                 ended.clear()
-                stored = await self.jobs.fetch(agency, job_id, faces, collect=with_faces)
+                stored = await self.jobs.fetch(agency, job_id, faces, collect=collect and with_faces)
                 if stored.state.finished_ms or clock() >= deadline:
                     return stored
                 await _wait(ended, min(deadline - clock(), _LOOK_EVERY_SECONDS))

@@ -10,7 +10,7 @@ from sketsa import orders
 from sketsa.gateway import contract
 from sketsa.pictures import CAPTIONS
 from sketsa.records.agencies import Agency
-from sketsa.releases import Releases
+from sketsa.rollout.traffic import Traffic
 from sketsa.stages.work import Work
 from sketsa_models.description.reading import Reading
 from sketsa_models.errors import InvalidArgument
@@ -26,9 +26,11 @@ class Brief(BaseModel):
     faces: list[contract.Face]
 
 
-def plan(request: contract.DrawRequest, releases: Releases, agency: Agency) -> tuple[list[Work], Brief]:
+def plan(request: contract.DrawRequest, releases: Traffic, agency: Agency) -> tuple[list[Work], Brief]:
     """Decodes any upload, so call it off the event loop."""
-    release, language = releases.live(), request.language
+    # A larger count only adds candidates, so it must not move a call into a trial or out of it.
+    release = releases.for_agency(agency.name, fingerprint(request, "count", "language"))
+    language = request.language
     if language not in (None, *CAPTIONS):
         raise InvalidArgument(f"language takes: {', '.join(CAPTIONS)}.")
     match request:
@@ -58,9 +60,9 @@ def plan(request: contract.DrawRequest, releases: Releases, agency: Agency) -> t
     return order.work, Brief(language=first.reading.language, reading=first.reading, notes=first.notes, faces=faces)
 
 
-def fingerprint(request: contract.Request) -> str:
+def fingerprint(request: contract.Request, *left_out: str) -> str:
     """The same for the same content, over either protocol."""
-    content = {name: value for name, value in request if name not in contract.JobOptions.model_fields}
+    content = {name: value for name, value in request if name not in (*contract.JobOptions.model_fields, *left_out)}
     text = json.dumps([type(request).__name__, content], sort_keys=True, default=_sha256)
     return _sha256(text.encode())
 

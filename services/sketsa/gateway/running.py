@@ -24,12 +24,14 @@ class RunningGateway:
     def __init__(self, settings: ServerSettings) -> None:
         self.gateway = Gateway(settings, open_database(settings))
         self.app = http_app(self.gateway)
+        metrics.STORE_LIMIT_BYTES.set(settings.store_megabytes * 2**20)
         # Loads the vocabularies and the catalog, so that the first witness does not wait for them.
         orders.compose_order(self.gateway.releases.live(), "a man")
 
     async def start(self) -> None:
         settings = self.gateway.settings
         self._health = health.aio.HealthServicer()
+        self.gateway.releases.start()
         await self.check()
         grpc_port = settings.port + 1 if settings.grpc_port is None else settings.grpc_port
         self._grpc = grpc_server(self.gateway, grpc_port, self._health)
@@ -41,6 +43,7 @@ class RunningGateway:
     async def stop(self) -> None:
         await self._health.enter_graceful_shutdown()
         await self._grpc.stop(DRAIN_SECONDS)
+        self.gateway.releases.stop()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -57,6 +60,7 @@ class RunningGateway:
             ready = True
         except Unavailable:
             ready = False
+        metrics.GATEWAY_READY.set(ready)
         status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
         for service in ("", SERVICE.full_name):
             await self._health.set(service, status)

@@ -3,43 +3,28 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 
-import numpy as np
-
-from sketsa import orders
 from sketsa.chain import STAGES
 from sketsa.jobs import codec
-from sketsa.releases import Releases
+from sketsa.rollout.stock import Stock
 from sketsa.runtimes.choice import open_runtime
 from sketsa.runtimes.runtime import RuntimeUnreachable
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.stage import Stage
-from sketsa.stages.work import ROUTES, Work
-from sketsa_models.errors import InternalError, NoFace, SketsaError
-from sketsa_models.imaging.frame import SIZE
+from sketsa.stages.warm_up import warm_up
+from sketsa.stages.work import Work
+from sketsa_models.errors import InternalError, SketsaError
+from sketsa_models.registry.release import Release
 
 log = logging.getLogger(__name__)
 
 
 class LoadedStage:
     def __init__(self, settings: ServerSettings, name: str) -> None:
-        self.name = name
-        self._settings, self._releases = settings, Releases(settings)
-        self._stages: dict[tuple[str, int], Stage] = {}
-        self.max_batch = self._stage(self._releases.live().name).runtime.max_batch
-
-    def warm_up(self) -> None:
-        """Runs each graph that the stage's usual work needs."""
-        release, blank = self._releases.live(), np.full((SIZE, SIZE, 3), 128, np.uint8)
-        recipe = orders.compose_order(release, {"sex": "female", "skin": "tan"}).work[0].recipe
-        for stage in {self._stage(release.name, crowded) for crowded in (False, True)}:
-            (result,) = stage([Work("compose", recipe, sketch=blank[..., 0], planes=blank.T, skin=blank[..., 0])])
-            if isinstance(result, SketsaError):
-                raise result
-            if self.name in ROUTES["render"]:
-                with suppress(NoFace):
-                    stage.frame(blank)
+        self.name, self._settings = name, settings
+        self.stock = Stock(settings, name, self._load)
+        # The runtime's own, once a release is loaded.
+        self.max_batch = 1
 
     def run(self, payloads: Sequence[bytes], crowded: bool = False) -> list[Work | SketsaError]:
         """Whatever goes wrong with one face, the others get their results."""
@@ -59,15 +44,19 @@ class LoadedStage:
         by_release = defaultdict(list)
         for work in batch:
             by_release[work.recipe.release].append(work)
-        results = {name: iter(self._stage(name, crowded)(work)) for name, work in by_release.items()}
+        results = {name: iter(self.stock.shelf.get(name)[crowded](work)) for name, work in by_release.items()}
         return [next(results[work.recipe.release]) for work in batch]
 
-    def _stage(self, release: str, crowded: bool = False) -> Stage:
+    def _load(self, release: Release) -> dict[bool, Stage]:
         """A lone face is fastest on every core. In a crowd, threads that wait for one another waste the cores."""
-        threads = self._settings.threads
-        if crowded and self._settings.runtime == "cpu":
-            threads = self._settings.crowded_threads or threads
-        if (release, threads) not in self._stages:
-            settings = self._settings.model_copy(update={"threads": threads})
-            self._stages[release, threads] = STAGES[self.name](open_runtime(self._releases.named(release), settings))
-        return self._stages[release, threads]
+        settings = self._settings
+        alone = crowded = self._warm_stage(release, settings.threads)
+        if settings.runtime == "cpu" and settings.crowded_threads not in (None, settings.threads):
+            crowded = self._warm_stage(release, settings.crowded_threads)
+        self.max_batch = alone.runtime.max_batch
+        return {False: alone, True: crowded}
+
+    def _warm_stage(self, release: Release, threads: int | None) -> Stage:
+        stage = STAGES[self.name](open_runtime(release, self._settings.model_copy(update={"threads": threads})))
+        warm_up(stage)
+        return stage

@@ -42,6 +42,7 @@ class Worker:
         with suppress(RuntimeUnreachable):
             self._warm_up()
         self._last_progress = time.monotonic()
+        self._stage.stock.start()
         self._loop.start()
         threading.Thread(target=self._renew_leases, daemon=True).start()
 
@@ -49,11 +50,12 @@ class Worker:
         """Finishes the batch in hand."""
         self._stopping.set()
         self._loop.join(self._settings.lease_seconds)
+        self._stage.stock.stop()
         self._stopped.set()
 
     def _warm_up(self) -> None:
         if not self._warm:
-            self._stage.warm_up()
+            self._stage.stock.warm_up()
             self._warm = True
 
     def _work(self) -> None:
@@ -64,9 +66,10 @@ class Worker:
                 self._warm_up()
                 self._take_a_batch()
                 complained = False
-            except (RedisError, OSError) as error:
+            except (RedisError, OSError, SketsaError) as error:
                 if not complained:
-                    cause = str(error) if isinstance(error, RuntimeUnreachable) else f"Redis: {type(error).__name__}"
+                    ours = isinstance(error, RuntimeUnreachable | SketsaError)
+                    cause = str(error) if ours else f"Redis: {type(error).__name__}"
                     log.warning("waiting", extra={"cause": cause})
                 self.ready, complained = False, True
                 self._stopping.wait(_IDLE_SECONDS)

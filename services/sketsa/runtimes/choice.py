@@ -13,8 +13,12 @@ from sketsa_models.registry.release import Release
 def open_runtime(release: Release, settings: Settings) -> Runtime:
     if settings.runtime != "triton":
         return (CudaRuntime if settings.runtime == "cuda" else OnnxRuntime)(release, settings.threads)
-    if find_spec("tritonclient") is None:
-        raise RuntimeMissing('SKETSA_RUNTIME is triton, which needs the triton extra: pip install ".[triton]".')
+    need_triton_client()
     from sketsa.runtimes.triton import TritonRuntime
 
     return TritonRuntime(release, settings.triton_url)
+
+
+def need_triton_client() -> None:
+    if find_spec("tritonclient") is None:
+        raise RuntimeMissing('Triton needs the triton extra: pip install ".[triton]".')

@@ -7,13 +7,14 @@ import numpy as np
 
 from sketsa_models.face_space.recipe import Recipe
 
-Task = Literal["compose", "render", "recolor", "pencil"]
+Task = Literal["compose", "render", "recolor", "pencil", "sketch"]
 
 ROUTES: dict[Task, tuple[str, ...]] = {
     "compose": ("text_to_sketch", "sketch_to_photo", "color_correction"),
     "render": ("sketch_to_photo", "color_correction"),
     "recolor": ("color_correction",),
     "pencil": ("sketch_to_photo",),
+    "sketch": ("text_to_sketch",),
 }
 
 

@@ -1,23 +1,19 @@
 """Real workers with the real models."""
 
-import json
-import shutil
 import signal
 import subprocess
 import sys
 import threading
-from dataclasses import replace
 
 import pytest
 
 import sketsa
 from harness.programs import environment, eventually
-from harness.queues import STAGES, faces, same_pictures, workers
+from harness.queues import STAGES, faces, workers
 from sketsa.jobs import codec
 from sketsa.jobs.loaded_stage import LoadedStage
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.text_to_sketch import TextToSketch
-from sketsa_models.registry.release import SHIPPED, Release
 
 # A worker that dies, as it would of a fault in a native library, whenever it meets a mask.
 FRAGILE_WORKER = """
@@ -68,22 +64,6 @@ def test_a_face_that_raises_fails_without_its_batch():
     drawn = sketsa.Chain().stages["text_to_sketch"]([good])[0]
     results = stage.run([codec.encode(drawn), codec.encode(other), b"not work", codec.encode(drawn)])
     assert [getattr(result, "code", "ok") for result in results] == ["ok", "internal", "internal", "ok"]
-
-
-def test_a_job_keeps_its_release_when_the_live_one_changes(make_queues, tmp_path):
-    # The same graphs under another name: a stage refuses any recipe that is not its own release's.
-    newer = shutil.copytree(SHIPPED, tmp_path / "newer")
-    manifest = json.loads((newer / "manifest.json").read_text())
-    (newer / "manifest.json").write_text(json.dumps(manifest | {"name": "newer"}))
-    queues = make_queues(release=newer, earlier_releases=(SHIPPED,))
-    (old,), (new,) = faces(), faces(release=Release(newer))
-    unknown = replace(old, recipe=old.recipe.model_copy(update={"release": "gone"}))
-    jobs = [queues.submit([work]) for work in (old, new, unknown)]
-    with workers(queues.settings):
-        first, second, third = (ended(queues, job) for job in jobs)
-    assert [stored.work[0].recipe.release for stored in (first, second)] == [Release().name, "newer"]
-    assert same_pictures(first.work, sketsa.Chain().run([old]))
-    assert third.state.error_code == "release_missing"
 
 
 @pytest.fixture

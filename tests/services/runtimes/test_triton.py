@@ -1,16 +1,21 @@
-"""The generated repository, on a real Triton server."""
+"""On a real Triton server."""
+
+from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 import sketsa
 from harness.backends import TritonServer
 from harness.programs import ROOT, eventually, sketsa_command
-from harness.queues import faces, same_pictures, workers
+from harness.queues import STAGES, faces, same_pictures, workers
+from harness.releases import drawn_by, filled
 from sketsa import orders
-from sketsa.runtimes.runtime import RuntimeUnreachable
+from sketsa.rollout.traffic import Traffic
 from sketsa.runtimes.triton import TritonRuntime
-from sketsa_models.registry.manifest import File
-from sketsa_models.registry.release import Release
+from sketsa.runtimes.triton_repository import model_name
+from sketsa.settings import Settings
+from sketsa_models.errors import RuntimeMissing
 
 PHOTO = ROOT / "tests/fixtures/faces/0032.jpg"
 # Triton runs batches, on an ONNX Runtime of its own version, which may round differently.
@@ -18,10 +23,8 @@ TOLERANCE = 2
 
 
 @pytest.fixture(scope="module")
-def triton(tmp_path_factory):
-    repository = tmp_path_factory.mktemp("repository")
-    assert sketsa_command("triton-repository", repository).returncode == 0
-    with TritonServer(repository) as server:
+def triton():
+    with TritonServer() as server:
         yield server
 
 
@@ -43,8 +46,30 @@ def test_workers_draw_the_same_through_triton_and_outlast_its_restart(triton, ma
         assert drawn_alike(job, grid[:2])
 
 
-def test_triton_never_answers_for_a_graph_with_another_checksum(triton):
-    other = Release()
-    other.manifest.files["color_correction.onnx"] = File.of(b"other weights")
-    with pytest.raises(RuntimeUnreachable, match="cannot load"):
-        TritonRuntime(other, triton.url).run("color_correction", {})
+def test_triton_gets_each_promoted_release_and_is_rid_of_old_ones(triton, make_queues, variants, tmp_path):
+    promoter, options = filled(tmp_path, *variants[:3]), {"registry_seconds": 0.1, "spare_releases": 1}
+    queues = make_queues(runtime="triton", triton_url=triton.url, registry=str(tmp_path), **options)
+
+    def draws(release):
+        job = queues.submit([replace(work, task="sketch") for work in faces(release=release)])
+        eventually(lambda: queues.fetch(job).state.finished_ms)
+        return drawn_by(release, queues.fetch(job).work[0].sketch)
+
+    with workers(queues.settings, STAGES[:1]):
+        traffic = Traffic(queues.settings)
+        for old, new in pairwise(variants[:3]):
+            promoter.promote(new.name)
+            assert draws(old)
+            eventually(lambda new=new: traffic.poll() or traffic.live().name == new.name)
+            assert model_name(new, "text_to_sketch") in triton.loaded() and draws(new)
+        eventually(lambda: triton.loaded() == {model_name(release, "text_to_sketch") for release in variants[1:3]})
+        assert draws(variants[0])
+
+
+def test_a_written_repository_serves_its_release_and_never_answers_for_another(variants, tmp_path):
+    assert sketsa_command("triton-repository", tmp_path).returncode == 0
+    with TritonServer(tmp_path) as triton:
+        chain = sketsa.Chain(Settings(runtime="triton", triton_url=triton.url))
+        assert same_pictures(chain.run(faces()), sketsa.Chain().run(faces()), TOLERANCE)
+        with pytest.raises(RuntimeMissing, match="cannot load"):
+            TritonRuntime(variants[0], triton.url).run("color_correction", {})

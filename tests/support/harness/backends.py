@@ -103,7 +103,8 @@ class TritonServer(Backend):
 
     stop_signal = signal.SIGTERM
 
-    def __init__(self, repository):
+    def __init__(self, repository=None):
+        """With a repository it loads what is there, and no more. Without one, it takes what it is sent."""
         self._repository = repository
 
     def prepare(self):
@@ -113,6 +114,7 @@ class TritonServer(Backend):
         stub = home / "python_backend_stubs" / "{}.{}".format(*sys.version_info) / "triton_python_backend_stub"
         Path(shutil.copy(stub, backends / "python")).chmod(0o755)
         (backends / "onnxruntime").mkdir()
+        (self.folder / "empty").mkdir()
         shutil.copy(Path(__file__).with_name("triton_backend.py"), backends / "onnxruntime" / "model.py")
         libraries = [sysconfig.get_config_var("LIBDIR"), *home.parents[1].glob("nvidia_pytriton.libs")]
         paths = {"PATH": f"{TOOLS}/triton/bin:{os.environ['PATH']}", "LD_LIBRARY_PATH": ":".join(map(str, libraries))}
@@ -120,9 +122,9 @@ class TritonServer(Backend):
         self.url, self._http_port = f"127.0.0.1:{self.port}", free_port()
         return [
             home / "bin" / "tritonserver",
-            f"--model-repository={self._repository}",
+            f"--model-repository={self._repository or self.folder / 'empty'}",
             f"--backend-directory={backends}",
-            "--model-control-mode=explicit",
+            f"--model-control-mode={'none' if self._repository else 'explicit'}",
             "--disable-auto-complete-config",
             "--allow-metrics=false",
             "--exit-timeout-secs=3",
@@ -132,3 +134,7 @@ class TritonServer(Backend):
 
     def answers(self):
         return httpx.get(f"http://127.0.0.1:{self._http_port}/v2/health/ready").is_success
+
+    def loaded(self):
+        statistics = httpx.get(f"http://127.0.0.1:{self._http_port}/v2/models/stats", timeout=60).json()
+        return {model["name"] for model in statistics.get("model_stats", ())}

@@ -1,0 +1,71 @@
+"""What the gateway and the stages share in following the registry."""
+
+import logging
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Generic
+
+from sketsa.observability import metrics
+from sketsa.releases import Releases
+from sketsa.rollout.shelf import Loaded, Shelf
+from sketsa.server_settings import ServerSettings
+from sketsa_models.errors import SketsaError
+
+log = logging.getLogger(__name__)
+
+# A release that was half copied may be whole by then.
+_POLLS_BEFORE_RETRY = 10
+
+
+class Follower(ABC, Generic[Loaded]):
+    def __init__(self, settings: ServerSettings, load: Callable[[str], Loaded], spare: int) -> None:
+        self.settings, self.releases = settings, Releases(settings)
+        self.wanted = self.releases.routing()
+        self.shelf = Shelf(load, spare, _POLLS_BEFORE_RETRY * settings.registry_seconds)
+        self.registry_fault: str | None = None
+        # Why each release that was needed could not be loaded.
+        self.refusals: dict[str, SketsaError] = {}
+        self._stopping = threading.Event()
+
+    @abstractmethod
+    def catch_up(self) -> bool:
+        """Whether the service now does all that `wanted` asks."""
+
+    def start(self) -> None:
+        if self.releases.registry:
+            threading.Thread(target=self._keep_polling, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def poll(self) -> None:
+        try:
+            self.wanted, self.registry_fault = self.releases.routing(), None
+        except SketsaError as fault:
+            if self.registry_fault is None:
+                log.warning("registry_unreadable", extra={"cause": str(fault)})
+            self.registry_fault = str(fault)
+        known = {*self.wanted.in_use, *self.wanted.fallbacks}
+        self.refusals = {name: refusal for name, refusal in dict(self.refusals).items() if name in known}
+        metrics.ROLLOUT_BEHIND.set(not self.catch_up() or self.registry_fault is not None)
+
+    def loads(self, name: str) -> bool:
+        try:
+            self.shelf.get(name)
+        except SketsaError as refusal:
+            if name not in self.refusals:
+                log.error("release_refused", extra={"release": name, "cause": str(refusal)})
+            # A copy, since the error's traceback holds the release's files in memory.
+            self.refusals[name] = type(refusal)(str(refusal))
+            return False
+        self.refusals.pop(name, None)
+        return True
+
+    def _keep_polling(self) -> None:
+        while not self._stopping.wait(self.settings.registry_seconds):
+            try:
+                self.poll()
+            except Exception:
+                metrics.ROLLOUT_BEHIND.set(1)
+                log.exception("rollout_failed")
