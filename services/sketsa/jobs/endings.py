@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from redis.asyncio import Redis
@@ -12,7 +12,7 @@ from sketsa.jobs.scripts import PREFIX
 
 
 class Endings:
-    """Redis does not keep announcements, so whoever waits must also look now and then."""
+    """Redis does not keep announcements, so a new connection wakes everyone, to look for themselves."""
 
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
@@ -31,13 +31,19 @@ class Endings:
     async def listen(self) -> None:
         while True:
             with suppress(RedisError, OSError):
-                async with self._redis.pubsub(ignore_subscribe_messages=True) as channel:
+                async with self._redis.pubsub() as channel:
                     await channel.subscribe(f"{PREFIX}finished")
                     while True:
                         if (message := await channel.get_message(timeout=5)) is None:
                             # Without traffic, a connection to a vanished host would look alive.
                             await channel.ping()
                         elif message["type"] == "message":
-                            for ended in self._waiting.get(message["data"].decode(), ()):
-                                ended.set()
+                            self._wake([message["data"].decode()])
+                        elif message["type"] == "subscribe":
+                            self._wake(self._waiting)
             await asyncio.sleep(0.2)
+
+    def _wake(self, job_ids: Iterable[str]) -> None:
+        for job_id in job_ids:
+            for ended in self._waiting.get(job_id, ()):
+                ended.set()

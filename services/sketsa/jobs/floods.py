@@ -8,31 +8,47 @@ from cachetools import TTLCache
 
 from sketsa_models.errors import TryLater
 
-# Below this many refusals without a second's pause, Redis decides every call.
-_FLOOD = 10
+# Until this many are refused without such a pause, Redis decides every call.
+_FLOOD, _PAUSE_SECONDS = 10, 3
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Run:
-    refusals: int
-    kind: type[TryLater]
-    message: str
-    retry_after: float
-    until: float
+    """In each window one call goes ahead, and then as many as Redis said that there was room for."""
+
+    refusal: TryLater
+    window_seconds: float
+    refusals: int = 0
+    window_ends: float = 0
+    passed: int = 0
+    room: int = 0
 
 
 class Floods:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._runs: TTLCache[Hashable, _Run] = TTLCache(10_000, 1, clock)
+        self._runs: TTLCache[Hashable, _Run] = TTLCache(10_000, _PAUSE_SECONDS, clock)
 
-    def note(self, limit: Hashable, refusal: TryLater, seconds: float) -> TryLater:
-        """In a flood, `refusal` will stand for `seconds`."""
-        before = self._runs.get(limit)
-        refusals = before.refusals + 1 if before else 1
-        self._runs[limit] = _Run(refusals, type(refusal), str(refusal), refusal.retry_after, self._clock() + seconds)
-        return refusal
+    def refused(self, queue: Hashable, refusal: TryLater, window_seconds: float) -> None:
+        run = self._runs[queue] = self._runs.get(queue) or _Run(refusal, window_seconds)
+        # A raised exception would keep its frames, and the upload in them.
+        run.refusal, run.refusals, run.room = _copy(refusal), run.refusals + 1, 0
 
-    def check(self, limit: Hashable) -> None:
-        if (run := self._runs.get(limit)) and run.refusals >= _FLOOD and self._clock() < run.until:
-            raise run.kind(run.message, run.retry_after)
+    def accepted(self, queue: Hashable, room: int) -> None:
+        if run := self._runs.get(queue):
+            run.room = max(run.room, room)
+
+    def check(self, queue: Hashable) -> None:
+        if (run := self._runs.get(queue)) is None or run.refusals < _FLOOD:
+            return
+        if (now := self._clock()) >= run.window_ends:
+            # Where there was room to spare, the next window need not wait for its first call's answer.
+            run.window_ends, run.passed, run.room = now + run.window_seconds, 0, max(0, run.room - run.passed)
+        if run.passed > run.room:
+            self._runs[queue] = run
+            raise _copy(run.refusal)
+        run.passed += 1
+
+
+def _copy(refusal: TryLater) -> TryLater:
+    return type(refusal)(str(refusal), refusal.retry_after)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from redis import exceptions
@@ -12,6 +13,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from sketsa.jobs import codec
+from sketsa.jobs.allowance import Allowance
 from sketsa.jobs.floods import Floods
 from sketsa.jobs.scripts import BACKLOG_ACCEPTED, MEGABYTE, PREFIX, arguments, connection_options, source, work_key
 from sketsa.jobs.state import Priority, State
@@ -22,7 +24,6 @@ from sketsa_models.errors import (
     InvalidArgument,
     JobNotFound,
     QueueFull,
-    RateLimited,
     TryLater,
     Unavailable,
 )
@@ -30,10 +31,9 @@ from sketsa_models.imaging.frame import SIZE
 
 # A face is largest between the last two stages: a sketch, three planes and a skin mask.
 _FACE_BYTES = 5 * SIZE * SIZE
-_BURST_SECONDS = 2
 _TIMEOUT_SECONDS = 2
-# A flooded queue stays shut for this long, or for less if it is so short that it could run dry meanwhile.
-_SHUT_SECONDS, _SHUT_SECONDS_A_FACE = 0.25, 0.001
+# A flooded queue is asked for room this often, or sooner if it is so short that it could run dry meanwhile.
+_WINDOW_SECONDS, _WINDOW_SECONDS_A_FACE = 0.25, 0.001
 
 
 @dataclass(frozen=True)
@@ -69,17 +69,13 @@ class JobStore:
         options = connection_options(settings, _TIMEOUT_SECONDS)
         pool = BlockingConnectionPool.from_url(**options, retry=retry, max_connections=32, timeout=_TIMEOUT_SECONDS)
         self.redis = Redis.from_pool(pool)
-        self._floods = Floods()
+        self._floods, self._allowance = Floods(), Allowance(partial(self._run, "spend"))
         self._scripts = {
             name: self.redis.register_script(source(name)) for name in ("submit", "fetch", "stop", "spend")
         }
 
     async def spend_call(self, agency: str, per_second: float) -> None:
-        self._floods.check(agency)
-        burst = max(1, per_second * _BURST_SECONDS)
-        if wait_ms := await self._run("spend", arguments(agency=agency, per_second=per_second, burst=burst)):
-            refusal = RateLimited(f"Your agency may make {per_second:g} calls a second.", wait_ms / 1000)
-            raise self._floods.note(agency, refusal, refusal.retry_after)
+        await self._allowance.spend(agency, per_second)
 
     def shed(self, agency: str, priority: Priority) -> None:
         """Raises a flooded queue's last refusal again, before any work is spent on a job that would meet it."""
@@ -111,7 +107,7 @@ class JobStore:
             agency_bytes=self._settings.agency_megabytes * share,
             store_bytes=self._settings.store_megabytes * share,
         )
-        verdict, first = await self._run("submit", named, job.brief, *payloads)
+        verdict, first, room = await self._run("submit", named, job.brief, *payloads)
         refusal: TryLater
         match verdict:
             case b"conflict":
@@ -119,15 +115,15 @@ class JobStore:
             case b"too_many_faces":
                 refusal = QueueFull(f"Your agency may have {job.face_limit} {job.priority} faces waiting.")
             case b"agency_full":
-                refusal = QueueFull(
-                    "Your agency's uploads and results fill its space. Collect or delete ended jobs."
-                )
+                refusal = QueueFull("Your agency's uploads and results fill its space. Collect or delete ended jobs.")
             case b"store_full":
                 refusal = Unavailable("The server has no room for more jobs at the moment.")
             case _:
+                self._floods.accepted((job.agency, job.priority), room)
                 return first.decode()
-        shut = min(_SHUT_SECONDS, job.face_limit * _SHUT_SECONDS_A_FACE)
-        raise self._floods.note((job.agency, job.priority), refusal, shut)
+        window = min(_WINDOW_SECONDS, job.face_limit * _WINDOW_SECONDS_A_FACE)
+        self._floods.refused((job.agency, job.priority), refusal, window)
+        raise refusal
 
     async def fetch(self, agency: str, job_id: str, faces: range = range(0), collect: bool = False) -> Stored:
         """`faces` count from 1. `collect` says that the whole result is being handed over."""
