@@ -30,6 +30,11 @@ class Settings(BaseSettings):
     # The host and port of Triton's gRPC endpoint.
     triton_url: str = "127.0.0.1:8001"
 
+    @field_validator("registry", mode="before")
+    @classmethod
+    def _address(cls, value: object) -> object:
+        return str(value) if isinstance(value, Path) else value
+
     @field_validator("population", mode="before")
     @classmethod
     def _appearances(cls, value: str | tuple[str, ...]) -> tuple[str, ...]:

@@ -66,7 +66,7 @@ class Promoter:
 
     def end_trial(self) -> Entry | None:
         trial = self._routing().trial
-        return trial and self._change("end_trial", trial.release, {"trial": None})
+        return self._change("end_trial", trial.release, {"trial": None}) if trial else None
 
     def pin(self, agency: str, name: str, override: str | None = None) -> Entry | None:
         """To stay on a release that is live, or was, needs no gate."""

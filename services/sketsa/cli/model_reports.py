@@ -13,7 +13,7 @@ def listing(registry: Registry) -> Iterator[str]:
     latest = registry.history.latest()
     yield _row("release", "use", "schema", "MB", "data")
     for name in registry.names():
-        use = _use(name, latest and latest.routing)
+        use = _use(name, latest)
         try:
             manifest = registry.manifest(name)
         except ReleaseInvalid:
@@ -26,7 +26,7 @@ def listing(registry: Registry) -> Iterator[str]:
 def description(registry: Registry, name: str) -> Iterator[str]:
     manifest, latest = registry.manifest(name), registry.history.latest()
     yield f"Release  {name}"
-    yield f"Use      {_use(name, latest and latest.routing)}"
+    yield f"Use      {_use(name, latest)}"
     yield f"Schema   {manifest.schema_version}"
     yield f"Data     {manifest.data_sha256 or '-'}"
     yield f"Test     {manifest.metrics.test_sha256 if manifest.metrics else 'no metrics'}\n"
@@ -60,9 +60,10 @@ def routing_lines(routing: Routing) -> Iterator[str]:
     yield from (f"Pin    {name} for {agency}" for agency, name in routing.pins.items())
 
 
-def _use(name: str, routing: Routing | None) -> str:
-    if routing is None:
+def _use(name: str, latest: Entry | None) -> str:
+    if latest is None:
         return "-"
+    routing = latest.routing
     uses = ["live"] if name == routing.live else ["was live"] if name in routing.earlier else []
     if routing.trial and routing.trial.release == name:
         uses.append(f"trial {routing.trial.percent:g}%")

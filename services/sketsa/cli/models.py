@@ -57,7 +57,10 @@ def list_releases(registry: Address = None) -> None:
     """List every release and its use, in columns separated by tabs."""
     from sketsa.cli.model_reports import listing
 
-    print(*listing(_open(registry)), sep="\n")
+    opened = _open(registry)
+    if not opened.names():
+        raise _empty(opened)
+    print(*listing(opened), sep="\n")
 
 
 @app.command()
@@ -153,9 +156,10 @@ def verify(
 ) -> None:
     """Check that releases match their checksums and this Sketsa's schema, and that their graphs run."""
     opened = _open(registry)
-    names = [name] if name else sorted({*opened.names(), *(entry.release for entry in opened.history.entries())})
+    entries = [] if name else opened.history.entries()
+    names = [name] if name else sorted({*opened.names(), *(entries[-1].routing.in_use if entries else ())})
     if not names:
-        raise ReleaseMissing(f"The registry {opened.address} has no releases.")
+        raise _empty(opened)
     faulty = []
     for each in names:
         try:
@@ -187,6 +191,12 @@ def _open(address: str | None) -> "Registry":
     if not (address := address or server_settings(None).registry):
         raise InvalidArgument("Name the registry with --registry or SKETSA_REGISTRY: a folder, or s3://BUCKET/PREFIX.")
     return Registry(address)
+
+
+def _empty(registry: "Registry") -> ReleaseMissing:
+    return ReleaseMissing(
+        f"There are no releases in {registry.address}. Check the address, or run `sketsa models init`."
+    )
 
 
 def _promoter(registry: "Registry", by: str | None) -> "Promoter":

@@ -23,7 +23,7 @@ from sketsa_models.description.reader import read
 from sketsa_models.description.reading import Reading
 from sketsa_models.description.schema import SCHEMA_VERSION
 
-_LOOK_EVERY_SECONDS = 1
+_LOOK_EVERY_SECONDS = 5
 _UPLOAD_BYTES_AN_AGENCY = 128 * 2**20
 
 

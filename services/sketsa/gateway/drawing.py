@@ -14,6 +14,7 @@ from sketsa.rollout.traffic import Traffic
 from sketsa.stages.work import Work
 from sketsa_models.description.reading import Reading
 from sketsa_models.errors import InvalidArgument
+from sketsa_models.registry.release import Release
 
 
 class Brief(BaseModel):
@@ -28,9 +29,7 @@ class Brief(BaseModel):
 
 def plan(request: contract.DrawRequest, releases: Traffic, agency: Agency) -> tuple[list[Work], Brief]:
     """Decodes any upload, so call it off the event loop."""
-    # A larger count only adds candidates, so it must not move a call into a trial or out of it.
-    release = releases.for_agency(agency.name, fingerprint(request, "count", "language"))
-    language = request.language
+    release, language = _release_for(request, releases, agency), request.language
     if language not in (None, *CAPTIONS):
         raise InvalidArgument(f"language takes: {', '.join(CAPTIONS)}.")
     match request:
@@ -65,6 +64,12 @@ def fingerprint(request: contract.Request, *left_out: str) -> str:
     content = {name: value for name, value in request if name not in (*contract.JobOptions.model_fields, *left_out)}
     text = json.dumps([type(request).__name__, content], sort_keys=True, default=_sha256)
     return _sha256(text.encode())
+
+
+def _release_for(request: contract.DrawRequest, releases: Traffic, agency: Agency) -> Release:
+    # A larger count only adds candidates, so it must not move a call into a trial or out of it.
+    key = fingerprint(request, "count", "language") if releases.routing.trial else ""
+    return releases.for_agency(agency.name, key)
 
 
 def _sha256(content: bytes) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sketsa.chain import STAGES
 from sketsa.jobs import codec
 from sketsa.rollout.stock import Stock
-from sketsa.runtimes.choice import open_runtime
+from sketsa.runtimes.choice import open_runtime, runtime_class
 from sketsa.runtimes.runtime import RuntimeUnreachable
 from sketsa.server_settings import ServerSettings
 from sketsa.stages.stage import Stage
@@ -22,9 +22,8 @@ log = logging.getLogger(__name__)
 class LoadedStage:
     def __init__(self, settings: ServerSettings, name: str) -> None:
         self.name, self._settings = name, settings
+        self.max_batch: int = runtime_class(settings).max_batch
         self.stock = Stock(settings, name, self._load)
-        # The runtime's own, once a release is loaded.
-        self.max_batch = 1
 
     def run(self, payloads: Sequence[bytes], crowded: bool = False) -> list[Work | SketsaError]:
         """Whatever goes wrong with one face, the others get their results."""
@@ -44,7 +43,7 @@ class LoadedStage:
         by_release = defaultdict(list)
         for work in batch:
             by_release[work.recipe.release].append(work)
-        results = {name: iter(self.stock.shelf.get(name)[crowded](work)) for name, work in by_release.items()}
+        results = {name: iter(self.stock.named(name)[crowded](work)) for name, work in by_release.items()}
         return [next(results[work.recipe.release]) for work in batch]
 
     def _load(self, release: Release) -> dict[bool, Stage]:
@@ -53,7 +52,6 @@ class LoadedStage:
         alone = crowded = self._warm_stage(release, settings.threads)
         if settings.runtime == "cpu" and settings.crowded_threads not in (None, settings.threads):
             crowded = self._warm_stage(release, settings.crowded_threads)
-        self.max_batch = alone.runtime.max_batch
         return {False: alone, True: crowded}
 
     def _warm_stage(self, release: Release, threads: int | None) -> Stage:

@@ -13,11 +13,12 @@ from sketsa.jobs.stage_queue import Claim, Outcome, StageQueue
 from sketsa.observability import metrics
 from sketsa.runtimes.runtime import RuntimeUnreachable
 from sketsa.server_settings import ServerSettings
-from sketsa_models.errors import SketsaError
+from sketsa_models.errors import SketsaError, Unavailable
 
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.5
+_PUT_BACK_SECONDS = 0.05
 # Even where the runtime takes one face at a time, a few at once save trips to Redis.
 _INTERACTIVE_BATCH = 4
 
@@ -91,12 +92,18 @@ class Worker:
             self._queue.finish(claims, [None] * len(claims))
             raise
         seconds = time.perf_counter() - started
-        accepted = self._deliver(claims, results)
+        # A face whose release is in a registry that is away goes back to wait for it.
+        outcomes = [None if isinstance(result, Unavailable) else result for result in results]
+        accepted = self._deliver(claims, outcomes)
+        if not any(outcomes):
+            self._stopping.wait(_PUT_BACK_SECONDS)
+            return
         metrics.BATCH_SECONDS.labels(self._stage.name).observe(seconds)
         metrics.BATCH_FACES.labels(self._stage.name).observe(len(claims))
-        for claim, result, in_time in zip(claims, results, accepted, strict=True):
-            outcome = "superseded" if not in_time else result.code if isinstance(result, SketsaError) else "ok"
-            self._report(claim, outcome, seconds)
+        for claim, result, in_time in zip(claims, outcomes, accepted, strict=True):
+            if result is not None:
+                outcome = "superseded" if not in_time else result.code if isinstance(result, SketsaError) else "ok"
+                self._report(claim, outcome, seconds)
 
     def _deliver(self, claims: Sequence[Claim], results: Sequence[Outcome]) -> list[bool]:
         """Keeps results through a short outage of Redis, so that the outage does not count as a crash."""

@@ -10,12 +10,13 @@ from sketsa.observability import metrics
 from sketsa.releases import Releases
 from sketsa.rollout.shelf import Loaded, Shelf
 from sketsa.server_settings import ServerSettings
-from sketsa_models.errors import SketsaError
+from sketsa_models.errors import ReleaseInvalid, SketsaError, Unavailable
 
 log = logging.getLogger(__name__)
 
 # A release that was half copied may be whole by then.
 _POLLS_BEFORE_RETRY = 10
+_REGISTRY_AWAY = "The release cannot be read from the model registry just now."
 
 
 class Follower(ABC, Generic[Loaded]):
@@ -23,7 +24,7 @@ class Follower(ABC, Generic[Loaded]):
         self.settings, self.releases = settings, Releases(settings)
         self.wanted = self.releases.routing()
         self.shelf = Shelf(load, spare, _POLLS_BEFORE_RETRY * settings.registry_seconds)
-        self.registry_fault: str | None = None
+        self.registry_fault: SketsaError | None = None
         # Why each release that was needed could not be loaded.
         self.refusals: dict[str, SketsaError] = {}
         self._stopping = threading.Event()
@@ -45,10 +46,25 @@ class Follower(ABC, Generic[Loaded]):
         except SketsaError as fault:
             if self.registry_fault is None:
                 log.warning("registry_unreadable", extra={"cause": str(fault)})
-            self.registry_fault = str(fault)
+            self.registry_fault = fault
         known = {*self.wanted.in_use, *self.wanted.fallbacks}
         self.refusals = {name: refusal for name, refusal in dict(self.refusals).items() if name in known}
         metrics.ROLLOUT_BEHIND.set(not self.catch_up() or self.registry_fault is not None)
+
+    def named(self, name: str) -> Loaded:
+        """May read the registry, so call it off the event loop."""
+        # Those who each waited for a dead registry would hold up the ones whose release is loaded.
+        if (
+            self.registry_fault
+            and not isinstance(self.registry_fault, ReleaseInvalid)
+            and name not in self.shelf.names()
+        ):
+            raise Unavailable(_REGISTRY_AWAY)
+        try:
+            return self.shelf.get(name)
+        except Unavailable as fault:
+            # Its own message would tell a caller where the registry is.
+            raise Unavailable(_REGISTRY_AWAY) from fault
 
     def loads(self, name: str) -> bool:
         try:

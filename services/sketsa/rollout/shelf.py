@@ -1,5 +1,7 @@
 """Loaded releases: those in use, and a few of the others that were asked for last."""
 
+import ctypes
+import platform
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
@@ -43,6 +45,7 @@ class Shelf(Generic[Loaded]):
             with self._lock:
                 self._loaded[name] = loaded
                 self._trim()
+            _hand_memory_back()
             return loaded
 
     def hold(self, names: Iterable[str]) -> None:
@@ -51,7 +54,9 @@ class Shelf(Generic[Loaded]):
             for name in self._held & self._loaded.keys():
                 self._loaded.move_to_end(name)
             self._held = frozenset(names)
-            self._trim()
+            dropped = self._trim()
+        if dropped:
+            _hand_memory_back()
 
     def clear(self) -> None:
         with self._lock:
@@ -67,6 +72,14 @@ class Shelf(Generic[Loaded]):
                 raise refusal_of(*refusal)
             return None
 
-    def _trim(self) -> None:
-        for name in [name for name in self._loaded if name not in self._held][: -self._spare]:
+    def _trim(self) -> list[str]:
+        dropped = [name for name in self._loaded if name not in self._held][: -self._spare]
+        for name in dropped:
             del self._loaded[name]
+        return dropped
+
+
+def _hand_memory_back() -> None:
+    """glibc keeps what a load has freed, and a process would grow with each release."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

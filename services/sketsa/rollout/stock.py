@@ -43,6 +43,8 @@ class Stock(Follower[Loaded]):
     def start(self) -> None:
         """Even with no registry it posts, so that a gateway with one does not send it what it lacks."""
         super().start()
+        # Reading the board clears it of dead workers.
+        self._board.notices()
         self._post()
         threading.Thread(target=self._keep_posting, daemon=True).start()
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from sketsa.rollout.board import Board, Notice
 from sketsa.rollout.follower import Follower
 from sketsa.server_settings import ServerSettings
-from sketsa_models.errors import Unavailable
 from sketsa_models.registry.release import Release
 from sketsa_models.registry.routing import Routing
 
@@ -14,7 +13,6 @@ log = logging.getLogger(__name__)
 
 # The gateway keeps only manifests and catalogs, which are small.
 _SPARE = 32
-_REGISTRY_AWAY = "The release cannot be read from the model registry just now."
 
 
 class Traffic(Follower[Release]):
@@ -36,17 +34,6 @@ class Traffic(Follower[Release]):
 
     def live(self) -> Release:
         return self.named(self.routing.live)
-
-    def named(self, name: str) -> Release:
-        """May read the registry, so call it off the event loop."""
-        # Calls that each waited for a dead registry would use up the threads that all calls need.
-        if self.registry_fault and name not in self.shelf.names():
-            raise Unavailable(_REGISTRY_AWAY)
-        try:
-            return self.shelf.get(name)
-        except Unavailable as fault:
-            # Its own message tells where the registry is.
-            raise Unavailable(_REGISTRY_AWAY) from fault
 
     def catch_up(self) -> bool:
         notices = self._board.notices()

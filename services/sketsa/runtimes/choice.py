@@ -1,8 +1,9 @@
 """The runtime that the settings ask for."""
 
 from importlib.util import find_spec
+from typing import Any
 
-from sketsa.runtimes.cuda import CudaRuntime
+from sketsa.runtimes.cuda import CudaRuntime, need_cuda
 from sketsa.runtimes.onnx_runtime import OnnxRuntime
 from sketsa.runtimes.runtime import Runtime
 from sketsa.settings import Settings
@@ -11,12 +12,20 @@ from sketsa_models.registry.release import Release
 
 
 def open_runtime(release: Release, settings: Settings) -> Runtime:
-    if settings.runtime != "triton":
-        return (CudaRuntime if settings.runtime == "cuda" else OnnxRuntime)(release, settings.threads)
+    return runtime_class(settings)(release, settings.triton_url if settings.runtime == "triton" else settings.threads)
+
+
+def runtime_class(settings: Settings) -> Any:
+    """Refuses one that is not installed."""
+    if settings.runtime == "cpu":
+        return OnnxRuntime
+    if settings.runtime == "cuda":
+        need_cuda()
+        return CudaRuntime
     need_triton_client()
     from sketsa.runtimes.triton import TritonRuntime
 
-    return TritonRuntime(release, settings.triton_url)
+    return TritonRuntime
 
 
 def need_triton_client() -> None:

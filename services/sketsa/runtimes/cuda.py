@@ -11,15 +11,18 @@ _PROVIDER = "CUDAExecutionProvider"
 _PROVIDER_OPTIONS = {"use_tf32": "0", "cudnn_conv_algo_search": "HEURISTIC"}
 
 
+def need_cuda() -> None:
+    if _PROVIDER not in onnxruntime.get_available_providers():
+        raise RuntimeMissing(
+            "SKETSA_RUNTIME is cuda, but this ONNX Runtime is built without CUDA. "
+            "Uninstall onnxruntime, then install onnxruntime-gpu."
+        )
+
+
 class CudaRuntime(OnnxRuntime):
     max_batch = 16
 
     def __init__(self, release: Release, threads: int = 0) -> None:
-        if _PROVIDER not in onnxruntime.get_available_providers():
-            raise RuntimeMissing(
-                "SKETSA_RUNTIME is cuda, but this ONNX Runtime is built without CUDA. "
-                "Uninstall onnxruntime, then install onnxruntime-gpu."
-            )
         # Finds the CUDA and cuDNN libraries that pip installed.
         onnxruntime.preload_dlls()
         super().__init__(release, threads)

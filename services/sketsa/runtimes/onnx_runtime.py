@@ -31,8 +31,10 @@ class OnnxRuntime:
     def _session(self, model: str) -> onnxruntime.InferenceSession:
         with self._loading:
             if model not in self._sessions:
-                self._sessions[model] = self._open(self.release.graph(model))
+                self._sessions[model] = session = self._open(self.release.graph(model))
+                # A session keeps the graph's bytes only to reopen itself on another provider, which it never does here.
+                session._model_bytes = None
             return self._sessions[model]
 
     def _open(self, graph: bytes) -> onnxruntime.InferenceSession:
-        return onnxruntime.InferenceSession(graph, self._options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(graph, self._options, ["CPUExecutionProvider"], enable_fallback=0)

@@ -88,10 +88,15 @@ def unload_all_but(releases: Sequence[Release], url: str) -> None:
             _unload(_client(url), name)
 
 
+class _Client(InferenceServerClient):
+    def __del__(self) -> None:
+        """It lasts as long as the process, and by the end gRPC is too far gone to close it."""
+
+
 @cache
 def _client(url: str) -> InferenceServerClient:
     """One connection, so that behind a load balancer a process loads, runs and unloads on the same Triton."""
-    return InferenceServerClient(url, channel_args=_CHANNEL)
+    return _Client(url, channel_args=_CHANNEL)
 
 
 def _unload(client: InferenceServerClient, name: str) -> None:

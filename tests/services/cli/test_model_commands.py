@@ -67,7 +67,7 @@ def test_graphs_that_do_not_fit_together_are_not_published(run, variants, tmp_pa
     folder = shutil.copytree(variants[0].folder, tmp_path / "mixed")
     shutil.copy(folder / "color_correction.onnx", folder / "whole_image_correction.onnx")
     assert "does not run in the color_correction stage" in str(run("models", "publish", sealed(folder).folder))
-    assert len(run("models", "list").splitlines()) == 1
+    assert run("models", "list").code == "release_missing"
 
 
 def test_in_process_a_recipe_redraws_with_its_own_release(registry, variants, tmp_path):

@@ -7,7 +7,8 @@ import weakref
 import onnx
 import pytest
 
-from harness.queues import faces
+from harness.programs import eventually
+from harness.queues import STAGES, faces, workers
 from harness.releases import drawn_by, filled, sealed, stored_file
 from sketsa.jobs import codec
 from sketsa.jobs.loaded_stage import LoadedStage
@@ -71,3 +72,17 @@ def test_a_release_that_cannot_draw_is_refused_and_the_old_one_draws_on(start, v
     if fault == "half copied":
         assert Registry(tmp_path / "registry").routing().live == bad.name
         assert start()[0].stock.shelf.names() == [good.name]
+
+
+def test_a_face_waits_for_a_registry_that_is_away_and_holds_up_no_other(make_queues, variants, tmp_path):
+    live, other = variants[:2]
+    filled(registry := tmp_path / "registry", live, other)
+    queues = make_queues(registry=str(registry), registry_seconds=0.05)
+    with workers(queues.settings, STAGES[:1]) as (worker,):
+        registry.rename(tmp_path / "unmounted")
+        eventually(lambda: worker._stage.stock.registry_fault)
+        waiting, served = queues.submit(faces(release=other)), queues.submit(faces(release=live))
+        eventually(lambda: queues.fetch(served).state.steps_done)
+        assert not queues.fetch(waiting).state.finished_ms and worker.ready
+        (tmp_path / "unmounted").rename(registry)
+        eventually(lambda: queues.fetch(waiting).state.steps_done)

@@ -101,8 +101,11 @@ def test_what_serves_goes_on_while_the_registry_cannot_be_read(scene, fault):
     else:
         (scene.folder / "history" / "00000002.json").write_text("{")
     assert scene.serves(scene.old) and behind()
-    with pytest.raises(Unavailable):
-        scene.traffic.named(scene.new.name)
+    if fault == "gone":
+        with pytest.raises(Unavailable):
+            scene.traffic.named(scene.new.name)
+    else:
+        assert scene.traffic.named(scene.new.name).name == scene.new.name
 
 
 def test_a_gateway_does_not_start_on_a_mistyped_registry(scene):

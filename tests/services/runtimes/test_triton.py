@@ -1,5 +1,6 @@
 """On a real Triton server."""
 
+import shutil
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,9 +14,10 @@ from harness.releases import drawn_by, filled
 from sketsa import orders
 from sketsa.rollout.traffic import Traffic
 from sketsa.runtimes.triton import TritonRuntime
-from sketsa.runtimes.triton_repository import model_name
-from sketsa.settings import Settings
+from sketsa.runtimes.triton_repository import model_name, models_in
+from sketsa.stages.color_correction import ColorCorrection
 from sketsa_models.errors import RuntimeMissing
+from sketsa_models.registry.release import Release
 
 PHOTO = ROOT / "tests/fixtures/faces/0032.jpg"
 # Triton runs batches, on an ONNX Runtime of its own version, which may round differently.
@@ -68,8 +70,15 @@ def test_triton_gets_each_promoted_release_and_is_rid_of_old_ones(triton, make_q
 
 def test_a_written_repository_serves_its_release_and_never_answers_for_another(variants, tmp_path):
     assert sketsa_command("triton-repository", tmp_path).returncode == 0
+    assert len(list(tmp_path.glob("*/1/model.onnx"))) == len(models_in(Release()))
+    # Each model takes Triton a second to load.
+    for folder in set(tmp_path.iterdir()) - {tmp_path / model_name(Release(), "color_correction")}:
+        shutil.rmtree(folder)
     with TritonServer(tmp_path) as triton:
-        chain = sketsa.Chain(Settings(runtime="triton", triton_url=triton.url))
-        assert same_pictures(chain.run(faces()), sketsa.Chain().run(faces()), TOLERANCE)
+        chain, work = sketsa.Chain(), faces()
+        for stage in STAGES[:2]:
+            work = chain.stages[stage](work)
+        drawn = ColorCorrection(TritonRuntime(chain.release, triton.url))(work)
+        assert same_pictures(drawn, chain.stages["color_correction"](work), TOLERANCE)
         with pytest.raises(RuntimeMissing, match="cannot load"):
             TritonRuntime(variants[0], triton.url).run("color_correction", {})

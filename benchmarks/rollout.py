@@ -1,0 +1,156 @@
+"""Promotes and rolls back under steady load, on `sketsa serve`. Needs the dev extra, and .ci/install-servers."""
+
+import argparse
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import psutil
+from chain import TEXTS
+
+import sketsa
+from sketsa_models.registry.registry import Registry
+from sketsa_models.registry.release import Release
+
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from harness.backends import TritonServer
+from harness.programs import eventually, sketsa_command
+from harness.releases import drawn_by, variant
+from harness.services import whole_stack
+
+REST_SECONDS, BASELINE_SECONDS, GOAL_SECONDS = 2, 5, 10
+
+
+class Call(NamedTuple):
+    due: float
+    answered: float
+    release: str | None = None
+    fault: str | None = None
+
+
+@contextmanager
+def steady_load(client: Any, releases: dict[str, Release], rate: float) -> Iterator[list[Call]]:
+    """Calls are sent on time whether or not earlier ones were answered, and none is retried."""
+    calls: list[Call] = []
+    stop, began = threading.Event(), time.perf_counter()
+
+    def call(seed: int, due: float) -> None:
+        try:
+            (face,) = client.compose(TEXTS[seed % len(TEXTS)], seed)
+            name = face.recipe["release"]
+            fault = None if drawn_by(releases[name], face.sketch) else "drawn by another release than it names"
+            calls.append(Call(due, time.perf_counter(), name, fault))
+        except Exception as error:
+            calls.append(Call(due, time.perf_counter(), fault=repr(error)))
+
+    def keep_calling() -> None:
+        for seed in count():
+            if stop.wait((due := began + seed / rate) - time.perf_counter()):
+                return
+            pool.submit(call, seed, due)
+
+    with ThreadPoolExecutor(64) as pool:
+        caller = pool.submit(keep_calling)
+        try:
+            yield calls
+        finally:
+            stop.set()
+            caller.result()
+
+
+def switch(calls: list[Call], registry: Path, to: Release, *command: str) -> tuple[float, float]:
+    """Seconds to the first answer that `to` drew: from the command's start, and from its end."""
+    started = time.perf_counter()
+    done = sketsa_command("models", *command, registry=registry)
+    assert done.returncode == 0, done.stderr
+    returned = time.perf_counter()
+    first = eventually(lambda: [call.answered for call in calls if call.due > started and call.release == to.name], 300)
+    time.sleep(REST_SECONDS)
+    return min(first) - started, min(first) - returned
+
+
+def megabytes(processes: dict[str, int]) -> str:
+    sizes = {}
+    for name, pid in processes.items():
+        family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+        sizes[name] = sum(process.memory_info().rss for process in family) / 1e6
+    return f"{sum(sizes.values()):.0f} MB ({', '.join(f'{name} {size:.0f}' for name, size in sizes.items())})"
+
+
+def latency(calls: list[Call]) -> str:
+    middle, high, most = np.percentile([1000 * (call.answered - call.due) for call in calls], [50, 99, 100])
+    return f"median {middle:.0f} ms, p99 {high:.0f}, longest {most:.0f}"
+
+
+def measure(runtime: str, folder: Path, releases: list[Release], rate: float) -> bool:
+    (base, *candidates), registry = releases, folder / "registry"
+    assert sketsa_command("models", "init", registry=registry, release=base.folder).returncode == 0
+    for release in candidates:
+        Registry(registry).publish(release)
+    times: dict[str, list[tuple[float, float]]] = {"promote": [], "rollback": []}
+    with ExitStack() as running:
+        triton = running.enter_context(TritonServer()) if runtime == "triton" else None
+        options = {"triton_url": triton.url} if triton else {}
+        server = running.enter_context(whole_stack(folder, registry=registry, runtime=runtime, **options))
+        processes = server.state()["pids"] | ({"triton": triton.process.pid} if triton else {})
+        del processes["redis"]
+        client, kept = sketsa.Client(server.url, server.caller().key, retry_seconds=0), []
+        with steady_load(client, {release.name: release for release in releases}, rate) as calls:
+            time.sleep(BASELINE_SECONDS)
+            before = list(calls)
+            print(f"{runtime:7} memory at the start: {megabytes(processes)}", flush=True)
+            for number, release in enumerate(candidates, start=1):
+                times["promote"].append(switch(calls, registry, release, "promote", release.name))
+                kept += client.compose(TEXTS[0])
+                times["rollback"].append(switch(calls, registry, base, "rollback"))
+                print(f"{runtime:7} memory after round {number}: {megabytes(processes)}", flush=True)
+        same = sum(np.array_equal(client.redraw(face.recipe).photo, face.photo) for face in kept)
+        restarts = server.log.read_text().count('"restarting"')
+        if triton:
+            print(f"{runtime:7} models in Triton at the end: {len(triton.loaded())}")
+    faults = Counter(call.fault for call in calls if call.fault)
+    print(f"{runtime:7} {faults.total()} of {len(calls)} calls failed, {restarts} restarts", *faults.items())
+    for action, pairs in times.items():
+        whole, after = np.array(pairs).T
+        print(
+            f"{runtime:7} {action:8} median {np.median(whole):.1f} s, longest {whole.max():.1f}; "
+            f"after the command returns, {np.median(after):.1f} and {after.max():.1f}"
+        )
+    print(f"{runtime:7} calls before: {latency(before)}; while switching: {latency(calls[len(before) :])}")
+    print(f"{runtime:7} recipes of rolled-back releases with the same pixels: {same} of {len(kept)}", flush=True)
+    longest = max(whole for pairs in times.values() for whole, _ in pairs)
+    return not faults and not restarts and same == len(kept) and longest < GOAL_SECONDS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runtimes", nargs="+", choices=["cpu", "triton"], default=["cpu", "triton"])
+    parser.add_argument("--rounds", type=int, default=10, help="each promotes a release that was never loaded")
+    parser.add_argument("--rate", type=float, default=10, help="calls a second")
+    arguments = parser.parse_args()
+    print(f"{os.cpu_count()} cores; load average before: {os.getloadavg()[0]:.1f}")
+    met = []
+    with tempfile.TemporaryDirectory() as scratch:
+        releases = [variant(Path(scratch, str(shade)), shade) for shade in range(1, arguments.rounds + 2)]
+        for runtime in arguments.runtimes:
+            (folder := Path(scratch, runtime)).mkdir()
+            met.append(measure(runtime, folder, releases, arguments.rate))
+            shutil.rmtree(folder)
+    sys.exit(
+        0 if all(met) else f"Missed: no failed call, no restart, the same pixels, each switch under {GOAL_SECONDS} s."
+    )
+
+
+if __name__ == "__main__":
+    main()
