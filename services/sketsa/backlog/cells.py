@@ -92,7 +92,11 @@ def read_cell(name: str, cell: str) -> tuple[Attributes, list[str]]:
 def _answer(name: str, label: str, words: str) -> tuple[Attributes, list[str]]:
     reading = read(f"{label}: {words}")
     # "ketebalan kumis" asks how thick the facial hair is; it does not say that it is a mustache.
-    implied = read(label).attributes.keys() - {name}
+    in_label = read(label).attributes
+    implied = in_label.keys() - {name}
+    # "panjang rambut" is the hair's length, but also long hair. Only a thing that is worn is stated by its heading.
+    if "none" not in schema.CHOICES.get(name, ()) and reading.attributes.get(name) == in_label.get(name):
+        implied |= in_label.keys()
     stated = {other: value for other, value in reading.attributes.items() if other not in implied}
     return stated, [span.text for span in reading.not_understood]
 

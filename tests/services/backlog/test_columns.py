@@ -87,6 +87,14 @@ def test_a_cell_that_means_nothing_is_refused_with_its_column_and_value(name, ce
         read_cell(name, cell)
 
 
+@pytest.mark.parametrize(
+    ("name", "word", "value"),
+    [("hair_length", "panjang", "long"), ("brow_height", "tinggi", "high"), ("nose_width", "lebar", "wide")],
+)
+def test_a_heading_that_is_also_a_value_does_not_answer_for_its_cell(name, word, value):
+    assert [read_cell(name, cell)[0] for cell in ("unknown", "tidak tahu", word)] == [{}, {}, {name: value}]
+
+
 def test_words_left_over_in_a_cell_are_reported():
     assert brief_of({"hair_color": "black zorble", "marks": "limps"}).not_understood == ["zorble", "limps"]
 
