@@ -7,10 +7,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from sketsa_models.errors import SketsaError
 from sketsa_models.evaluation.desk import on_cluttered_page
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.imaging.frame import SIZE
 from sketsa_models.imaging.framer_graph import Run
 from sketsa_models.imaging.framing import Framed, clean_drawing, frame_face
@@ -24,7 +24,7 @@ Figures = dict[str, object]
 
 # In frame pixels: a tenth of the distance between the eyes.
 WELL_PLACED = 6.0
-_THUMBNAIL, _COLUMNS = 128, 12
+_ACROSS = 6
 
 
 @dataclass
@@ -59,7 +59,8 @@ class _Trial:
             figures["mean_error_px"] = round(float(np.mean(self.errors)), 2)
             figures["worst_error_px"] = round(max(self.errors), 2)
         if self.results:
-            _contact_sheet(self.results, sheet)
+            sheet.parent.mkdir(parents=True, exist_ok=True)
+            contact_sheet([_marked(framed) for framed in self.results], _ACROSS).save(sheet, quality=90)
         return figures
 
 
@@ -132,15 +133,9 @@ def _points(framed: Framed) -> np.ndarray:
     return framed.pose.to_picture(framed.points @ np.array([1, 1j]))
 
 
-def _contact_sheet(results: Sequence[Framed], path: Path) -> None:
-    """Each crop with its points, beside its cleaned drawing."""
-    sheet = Image.new("RGB", (_COLUMNS * _THUMBNAIL, -(-2 * len(results) // _COLUMNS) * _THUMBNAIL), "white")
-    for number, framed in enumerate(results):
-        marked = framed.image.copy()
-        for point in framed.points.round().astype(int).tolist():
-            cv2.circle(marked, point, 3, (255, 0, 0), cv2.FILLED)
-        row, column = divmod(2 * number, _COLUMNS)
-        pair = Image.fromarray(np.hstack([marked, _as_rgb(clean_drawing(framed))]))
-        sheet.paste(pair.resize((2 * _THUMBNAIL, _THUMBNAIL)), (column * _THUMBNAIL, row * _THUMBNAIL))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    sheet.save(path, quality=90)
+def _marked(framed: Framed) -> np.ndarray:
+    """The crop with its points, beside its cleaned drawing, at half size."""
+    marked = framed.image.copy()
+    for point in framed.points.round().astype(int).tolist():
+        cv2.circle(marked, point, 3, (255, 0, 0), cv2.FILLED)
+    return cv2.pyrDown(np.hstack([marked, _as_rgb(clean_drawing(framed))]))

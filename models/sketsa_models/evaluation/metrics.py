@@ -9,7 +9,7 @@ from torchmetrics.functional import mean_squared_error
 from torchmetrics.functional.image import peak_signal_noise_ratio, structural_similarity_index_measure
 from torchmetrics.image.fid import FrechetInceptionDistance
 from torchmetrics.image.inception import InceptionScore
-from torchmetrics.image.kid import KernelInceptionDistance
+from torchmetrics.image.kid import KernelInceptionDistance, poly_kernel
 
 
 class _Given(torch.nn.Identity):
@@ -53,6 +53,20 @@ def kid(features: np.ndarray, reference_features: np.ndarray) -> float:
         metric.update(torch.tensor(features), real=False)
         metric.update(torch.tensor(reference_features), real=True)
         return metric.compute()[0].item()
+
+
+def paired_kid(features: np.ndarray, true_features: np.ndarray) -> tuple[float, float, float]:
+    """KID and its 95% bootstrap interval. Row N of both is one person, so no person is compared with themself."""
+    ours, theirs = torch.tensor(features).double(), torch.tensor(true_features).double()
+    across = poly_kernel(ours, theirs)
+    terms = (poly_kernel(ours, ours) + poly_kernel(theirs, theirs) - across - across.T).numpy()
+
+    def estimate(people: np.ndarray) -> float:
+        return float(terms[np.ix_(people, people)][people[:, None] != people].mean())
+
+    resamples = np.random.default_rng(0).integers(len(terms), size=(500, len(terms)))
+    low, high = np.percentile([estimate(people) for people in resamples], [2.5, 97.5])
+    return estimate(np.arange(len(terms))), float(low), float(high)
 
 
 def inception_score(logits: np.ndarray) -> float:

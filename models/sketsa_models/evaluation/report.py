@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
+
+from sketsa_models.training.progress import NOT_LOSSES, read_curve
 
 Row = Mapping[str, object]
 
@@ -15,17 +16,6 @@ _STYLE = (
     "body{font:16px/1.5 system-ui;max-width:72rem;margin:2rem auto;padding:0 1rem}img{max-width:100%}figure{margin:0}"
     "table{border-collapse:collapse;margin:1rem 0}td,th{border:1px solid #bbb;padding:.2rem .6rem;text-align:left}"
 )
-
-
-def contact_sheet(pictures: Sequence[np.ndarray], across: int, captions: Sequence[object] = ()) -> Image.Image:
-    height, width = pictures[0].shape[:2]
-    sheet = Image.new("RGB", (width * across, height * -(-len(pictures) // across)), "white")
-    corners = [(number % across * width, number // across * height) for number in range(len(pictures))]
-    for picture, corner in zip(pictures, corners, strict=True):
-        sheet.paste(Image.fromarray(picture), corner)
-    for caption, corner in zip(captions, corners, strict=False):
-        ImageDraw.Draw(sheet).text(corner, str(caption), "firebrick", ImageFont.load_default(14))
-    return sheet
 
 
 class Report:
@@ -52,12 +42,11 @@ class Report:
         text = escape(caption)
         self._html.append(f'<figure><img src="{name}.png" alt="{text}"><figcaption>{text}</figcaption></figure>')
 
-    def loss_curves(self, name: str, losses: Path, caption: str) -> None:
-        """`losses` has a JSON object a line: a step, its CPU seconds, and each term's mean."""
-        rows = [json.loads(line) for line in losses.read_text().splitlines()]
+    def loss_curves(self, name: str, trained_in: Path, caption: str) -> None:
+        rows = read_curve(trained_in)
         figure = Figure((9, 3.5), layout="constrained")
         axes = figure.subplots()
-        for term in dict.fromkeys(term for row in rows for term in row if term not in ("step", "cpu_seconds")):
+        for term in dict.fromkeys(term for row in rows for term in row if term not in NOT_LOSSES):
             axes.plot(*zip(*((row["step"], row[term]) for row in rows if term in row), strict=True), label=term)
         axes.set(xlabel="step", ylabel="weighted loss")
         figure.legend(loc="outside right upper")

@@ -14,33 +14,55 @@ from sketsa_models.errors import TrainingFailed
 # Old enough for the ONNX Runtime inside Triton's images.
 OPSET = 17
 
+Arrays = Mapping[str, np.ndarray]
+Axes = Mapping[str, Mapping[int, str]]
 
-def export(network: torch.nn.Module, example: Mapping[str, np.ndarray], outputs: Sequence[str], path: Path) -> None:
-    """`example` is a batch of inputs, by name. Rows of `marks` are the one other dimension that varies."""
+
+def export(
+    network: torch.nn.Module,
+    example: Arrays,
+    outputs: Sequence[str],
+    path: Path,
+    varying: Axes | None = None,
+    fold: bool = False,
+) -> None:
+    """`example` is a batch of inputs, by name. `varying` names the axes that vary besides the batch's.
+
+    Folding would store the bank's bytes as floats; ONNX Runtime folds what it needs when it loads.
+    """
+    axes = {name: {0: "batch", **(varying or {}).get(name, {})} for name in (*example, *outputs)}
     tensors = tuple(torch.tensor(array) for array in example.values())
-    axes = {name: {0: "batch"} | ({1: "marks"} if name == "marks" else {}) for name in (*example, *outputs)}
     with warnings.catch_warnings(action="ignore"):
-        # Folding would store the bank's bytes as floats; ONNX Runtime folds what it needs when it loads.
         torch.onnx.export(
             network.eval(), tensors, path, input_names=list(example), output_names=list(outputs), dynamic_axes=axes,
-            opset_version=OPSET, dynamo=False, do_constant_folding=False,
+            opset_version=OPSET, dynamo=False, do_constant_folding=fold,
         )  # fmt: skip
-    with torch.no_grad():
-        expected = network(*tensors)
-    expected = [expected] if isinstance(expected, torch.Tensor) else list(expected)
-    _declare_shapes(path, expected)
-
-    actual = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"]).run(None, dict(example))
-    for name, ours, theirs in zip(outputs, actual, expected, strict=True):
-        gap = np.abs(ours.astype(float) - theirs.numpy()).max()
-        if not gap <= (1 if ours.dtype == np.uint8 else 1e-3):
-            raise TrainingFailed(f"The ONNX graph {path.name} differs from torch by {gap:g} in its output {name}.")
+    _declare_shapes(path, _torch_outputs(network, example), axes)
+    check_graph(network, example, path.read_bytes(), path.name)
 
 
-def _declare_shapes(path: Path, outputs: Sequence[torch.Tensor]) -> None:
-    """Tracing leaves output sizes symbolic, and a model server needs them stated."""
+def check_graph(network: torch.nn.Module, inputs: Arrays, graph: bytes, name: str) -> None:
+    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    actual, expected = session.run(None, dict(inputs)), _torch_outputs(network, inputs)
+    for output, ours, theirs in zip(session.get_outputs(), actual, expected, strict=True):
+        gap = np.abs(ours.astype(float) - theirs)
+        if not np.all(gap <= (1 if ours.dtype == np.uint8 else 1e-3 * np.maximum(np.abs(theirs), 1))):
+            raise TrainingFailed(
+                f"The ONNX graph {name} differs from torch by {gap.max():g} in its output {output.name}."
+            )
+
+
+@torch.no_grad()
+def _torch_outputs(network: torch.nn.Module, inputs: Arrays) -> list[np.ndarray]:
+    outputs = network.eval()(*map(torch.tensor, inputs.values()))
+    return [tensor.numpy() for tensor in ([outputs] if isinstance(outputs, torch.Tensor) else outputs)]
+
+
+def _declare_shapes(path: Path, outputs: Sequence[np.ndarray], axes: Axes) -> None:
+    """Tracing leaves fixed sizes symbolic too, and a model server needs them stated."""
     model = onnx.load(path)
-    for declared, tensor in zip(model.graph.output, outputs, strict=True):
-        for dimension, size in list(zip(declared.type.tensor_type.shape.dim, tensor.shape, strict=True))[1:]:
-            dimension.dim_value = size
+    for declared, array in zip(model.graph.output, outputs, strict=True):
+        for axis, dimension in enumerate(declared.type.tensor_type.shape.dim):
+            if axis not in axes[declared.name]:
+                dimension.dim_value = array.shape[axis]
     onnx.save(model, path)

@@ -1,6 +1,11 @@
 """A folder of framed, labelled faces: labels.csv, landmarks.npy, photos/ and mattes/."""
 
 import csv
+import hashlib
+import json
+import sys
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +15,7 @@ from PIL import Image
 from sketsa_models.errors import TrainingFailed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Face:
     folder: Path
     labels: dict[str, str]
@@ -19,6 +24,11 @@ class Face:
     @property
     def name(self) -> str:
         return self.labels["id"]
+
+    @property
+    def person(self) -> str:
+        """Without this label, each face is a person of its own."""
+        return self.labels.get("person") or self.name
 
     @property
     def extras(self) -> list[str]:
@@ -30,15 +40,43 @@ class Face:
     def matte(self) -> np.ndarray:
         return np.asarray(Image.open(self.folder / "mattes" / f"{self.name}.png"), np.float32) / 255
 
+    @property
+    def drawing_path(self) -> Path:
+        """An artist's drawing of the face, in the frame, if it has one."""
+        return self.folder / "drawings" / f"{self.name}.png"
+
+    def save(self, photo: np.ndarray, matte: np.ndarray) -> None:
+        for kind in ("photos", "mattes"):
+            (self.folder / kind).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(photo).save(self.folder / "photos" / f"{self.name}.jpg", quality=96, subsampling=0)
+        Image.fromarray(matte).save(self.folder / "mattes" / f"{self.name}.png", compress_level=1)
+
 
 def load_faces(folder: Path, split: str | None = None) -> list[Face]:
     try:
         with (folder / "labels.csv").open(encoding="utf-8-sig", newline="") as table:
-            rows = list(csv.DictReader(table))
-        landmarks = np.load(folder / "landmarks.npy")[..., :2].astype(np.float32)
-    except OSError as error:
+            # Labels repeat, and one string for each spelling keeps a long table small.
+            rows = [{name: sys.intern(word) for name, word in row.items()} for row in csv.DictReader(table)]
+        landmarks = np.asarray(np.load(folder / "landmarks.npy", mmap_mode="r")[..., :2], np.float32)
+    except (OSError, ValueError, TypeError) as error:
         raise TrainingFailed(f"Cannot read the faces in {folder}: {error}.") from error
     if len(rows) != len(landmarks):
         raise TrainingFailed(f"{folder} has {len(rows)} rows of labels but {len(landmarks)} of landmarks.")
     faces = [Face(folder, row, points) for row, points in zip(rows, landmarks, strict=True)]
-    return [face for face in faces if split is None or face.labels["split"] == split]
+    return [face for face in faces if split is None or face.labels.get("split") == split]
+
+
+def at_most(faces: Sequence[Face], limit: int) -> list[Face]:
+    """A fixed random choice, in the order given. It bounds the steps that cannot stream."""
+    ranked = sorted(range(len(faces)), key=lambda number: zlib.crc32(faces[number].name.encode()))
+    return [faces[number] for number in sorted(ranked[:limit])]
+
+
+def fingerprint(faces: Iterable[Face]) -> str:
+    digest = hashlib.sha256()
+    for face in faces:
+        try:
+            digest.update(json.dumps(face.labels).encode() + face.landmarks.tobytes() + face.photo().tobytes())
+        except OSError as error:
+            raise TrainingFailed(f"Cannot read the photo of face {face.name} in {face.folder}: {error}.") from error
+    return digest.hexdigest()

@@ -1,90 +1,107 @@
-"""The training job: from two folders of faces to a release. Run again, it goes on where it stopped."""
+"""The training job: from photos to a published release. Run again, it goes on where it stopped."""
 
-import hashlib
-import json
 import logging
 import shutil
-from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
-from sketsa_models.errors import TrainingFailed
-from sketsa_models.registry.manifest import write_manifest
-from sketsa_models.training.bank.build import build_bank
-from sketsa_models.training.bank.sources import Source
+from sketsa_models.errors import InvalidArgument, TrainingFailed
+from sketsa_models.evaluation.graphs import Graphs
+from sketsa_models.evaluation.held_out import evaluate, write_sheet
+from sketsa_models.registry.gate import OVERALL_SAMPLES
+from sketsa_models.registry.manifest import CARD, write_manifest
+from sketsa_models.registry.registry import Registry
+from sketsa_models.registry.release import Release
+from sketsa_models.training import package
+from sketsa_models.training.card import PERSONAL_DATA, model_card
 from sketsa_models.training.config import Config
-from sketsa_models.training.drafts import write_drafts
-from sketsa_models.training.faces import Face, load_faces
-from sketsa_models.training.finisher.train import train_finisher
-from sketsa_models.training.framer.export import export_framer
-from sketsa_models.training.framer.train import train_framer
-from sketsa_models.training.package import write_graphs
-from sketsa_models.training.patch_features import PatchFeatures
-from sketsa_models.training.portraits import make_portrait, usefulness
-from sketsa_models.training.regions import read_regions, write_regions
-from sketsa_models.training.sketch_to_photo import Trainer
+from sketsa_models.training.machine import ALONE, Machine
+from sketsa_models.training.models import MODELS, Trained, Training
+from sketsa_models.training.preparation.photos import Photos
+from sketsa_models.training.provenance import Origin, Provenance
+from sketsa_models.training.run_folder import claim_data, occupied
+from sketsa_models.training.training_set import FramedFaces, TrainingSet
 
 log = logging.getLogger(__name__)
 
-
-def run_job(config: Config, faces_folder: Path, averages_folder: Path, run: Path) -> Path:
-    """Only faces whose `split` is `train` are read. Returns the release's folder."""
-    faces, averages = load_faces(faces_folder, "train"), load_faces(averages_folder)
-    _claim(run, fingerprint := _fingerprint([*faces, *averages]))
-    turns = _prepare(faces, run)
-    sources = [Source(face, run / "portraits" / f"{face.name}.npy") for face in faces]
-
-    log.info("building the face space")
-    bank = build_bank(config.face_space, sources, averages)
-    bank.face_space.finisher = train_finisher(config.finisher, config.seed, run, bank.face_space, bank.catalog, faces)
-    drafts = write_drafts(bank, config.sketch_to_photo.drafts, config.seed, run / "drafts")
-    trainer = Trainer(config.sketch_to_photo, config.seed, run / "sketch_to_photo")
-    generator = trainer.run([s.portrait_path for s in sources for _ in range(turns[s.face.name])], drafts)
-    framer = train_framer(config.framer, faces, run / "portraits", config.seed, run / "framer")
-
-    log.info("exporting")
-    partial, release = run / "release.part", run / "release"
-    shutil.rmtree(partial, ignore_errors=True)
-    write_graphs(partial, bank.face_space, bank.catalog, generator)
-    export_framer(framer, partial / "framer.onnx")
-    provenance = {
-        "data_sha256": fingerprint,
-        "faces": len(faces),
-        "averages": len(averages),
-        "sketch_to_photo_cpu_seconds": round(trainer.seconds),
-        "config": config.model_dump(),
-    }
-    write_manifest(partial, config.release, provenance)
-    shutil.rmtree(release, ignore_errors=True)
-    return partial.rename(release)
+SHEET = "composites.jpg"
+FEWEST_PEOPLE = 8
 
 
-def _fingerprint(faces: Sequence[Face]) -> str:
-    digest = hashlib.sha256()
-    for face in faces:
-        digest.update(json.dumps(face.labels).encode() + face.landmarks.tobytes() + face.photo().tobytes())
-    return digest.hexdigest()
+@dataclass(frozen=True)
+class Job:
+    """Without `start`, the models are trained from scratch and any others are the shipped release's."""
+
+    config: Config
+    data: Photos | FramedFaces
+    folder: Path
+    models: tuple[str, ...] = MODELS
+    start: Release | None = None
+    registry: Registry | None = None
+
+    def run(self, machine: Machine = ALONE) -> Release | None:
+        """Under torchrun, only the first process gets the release."""
+        if not self.models or not set(self.models) <= set(MODELS):
+            raise InvalidArgument(f"The models are {', '.join(MODELS)}, not {', '.join(self.models)!r:.80}.")
+        base = self.start or Release()
+        if self.registry:
+            self.registry.names()  # one that cannot be reached should fail now, not after hours
+        if self.config.data.real_people:
+            log.warning("%s The same goes for %s.", PERSONAL_DATA, self.folder)
+        with occupied(self.folder) if machine.leads else nullcontext():
+            machine.meet()
+            data = self.data.prepare(self.config.data, self.folder, machine)
+            log.info("Training on %d photos; %d are held out", len(data.faces), len(data.held_out))
+            if (people := len({face.person for face in data.faces})) < FEWEST_PEOPLE:
+                raise TrainingFailed(
+                    f"Training needs usable photos of {FEWEST_PEOPLE} people besides those held out, and has {people}."
+                )
+            if len(data.held_out) < OVERALL_SAMPLES:
+                log.warning("That is too few for the promotion gate, which needs %d held out.", OVERALL_SAMPLES)
+            training = Training(self.config, data, self.models, self.start, base, self.folder)
+            if machine.leads:
+                claim_data(self.folder, data.sha256)
+                training.claim()
+            machine.meet()
+            trained = training.run(machine)
+            if not machine.leads:
+                return None
+            release = self._package(trained, data, base)
+            if self.registry and release.name not in self.registry.names():
+                self.registry.publish(release)
+            return release
+
+    def _package(self, trained: Trained, data: TrainingSet, base: Release) -> Release:
+        log.info("Exporting to ONNX, and checking each graph against torch")
+        partial, folder = self.folder / "release.part", self.folder / "release"
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir()
+        _write_graphs(partial, trained, base)
+        made: Origin = "continued" if self.start else "new"
+        origins: dict[str, Origin] = {model: made if model in self.models else "kept" for model in MODELS}
+        provenance = Provenance.of_run(self.config, data, origins, base).model_dump()
+        write_manifest(partial, self.config.release, provenance)
+
+        log.info("Evaluating")
+        release, live = Release(partial), self.registry.live() if self.registry else None
+        metrics = evaluate(release, data.held_out, [base, live] if live else [base])
+        write_sheet(release, self.folder / SHEET)
+        (partial / CARD).write_text(model_card(release, metrics.scores), encoding="utf-8")
+        write_manifest(partial, self.config.release, provenance, metrics)
+        shutil.rmtree(folder, ignore_errors=True)
+        return Release(partial.rename(folder))
 
 
-def _claim(run: Path, fingerprint: str) -> None:
-    """Checkpoints made from other photos would carry those photos into this release."""
-    record = run / "data.sha256"
-    if record.exists() and record.read_text() != fingerprint:
-        raise TrainingFailed(f"{run} holds a run on other faces. Choose another folder.")
-    run.mkdir(parents=True, exist_ok=True)
-    record.write_text(fingerprint)
-
-
-def _prepare(faces: Sequence[Face], run: Path) -> dict[str, int]:
-    """Writes each face's portrait, and returns how often each is drawn in training."""
-    record = run / "turns.json"
-    if not record.exists():
-        log.info("telling skin, hair and clothes apart in %d photos", len(faces))
-        write_regions(faces, PatchFeatures(run / "features"), run / "regions")
-        (run / "portraits").mkdir(exist_ok=True)
-        turns = {}
-        for face in faces:
-            portrait = make_portrait(face, read_regions(face, run / "regions"))
-            portrait.save(run / "portraits" / f"{face.name}.npy")
-            turns[face.name] = usefulness(face, portrait)
-        record.write_text(json.dumps(turns))
-    return json.loads(record.read_text())
+def _write_graphs(folder: Path, trained: Trained, base: Release) -> None:
+    for model, files in package.FILES.items():
+        if getattr(trained, model) is None:
+            for name in files:
+                (folder / name).write_bytes(base.read(name))
+    if trained.text_to_sketch:
+        package.write_text_to_sketch(folder, *trained.text_to_sketch)
+    if trained.sketch_to_photo:
+        sketches = Graphs(base)("text_to_sketch", package.example_faces(base.catalog))["sketch"]
+        package.write_sketch_to_photo(folder, trained.sketch_to_photo, sketches)
+    if trained.framer:
+        package.write_framer(folder, trained.framer)

@@ -1,4 +1,4 @@
-"""Writes the chain's graphs and catalog into a release's folder."""
+"""Writes each model's graphs into a release's folder. Each is checked against torch."""
 
 from itertools import islice
 from pathlib import Path
@@ -10,28 +10,39 @@ from sketsa_models.face_space.catalog import Catalog
 from sketsa_models.face_space.inputs import graph_inputs
 from sketsa_models.face_space.planning import plans
 from sketsa_models.imaging.colors import palette_rgb
+from sketsa_models.imaging.framer_graph import SMALLEST_INPUTS
 from sketsa_models.networks.color_transfer import SkinTransfer, WholeImageTransfer
 from sketsa_models.networks.face_space import FaceSpace
+from sketsa_models.networks.framer import Framer
 from sketsa_models.networks.slim_unet import SketchToPhoto, SlimUNet
 from sketsa_models.registry.release import CATALOG
-from sketsa_models.training.export import export
+from sketsa_models.training.export import Arrays, check_graph, export
 
+# What a release holds of each model that can be trained.
+FILES = {
+    "text_to_sketch": ("text_to_sketch.onnx", CATALOG),
+    "sketch_to_photo": ("sketch_to_photo.onnx", "color_correction.onnx", "whole_image_correction.onnx"),
+    "framer": ("framer.onnx",),
+}
 _EXAMPLE = {"eyewear": ["none", "glasses"], "marks": [{"kind": "freckles", "place": "cheek", "side": None}]}
 
 
-@torch.no_grad()
-def write_graphs(folder: Path, face_space: FaceSpace, catalog: Catalog, generator: SlimUNet) -> None:
-    """Each graph is checked against torch on what the one before it drew."""
-    folder.mkdir(parents=True, exist_ok=True)
+def example_faces(catalog: Catalog) -> Arrays:
     latents = [plan.recipe.latent for plan in islice(plans(_EXAMPLE, 0, "", catalog), 3)]
     faces = [graph_inputs(latent, catalog) for latent in latents if latent]
-    inputs = {key: np.stack([face[key] for face in faces]) for key in faces[0]}
-    export(face_space, inputs, ["sketch"], folder / "text_to_sketch.onnx")
+    return {key: np.stack([face[key] for face in faces]) for key in faces[0]}
 
+
+def write_text_to_sketch(folder: Path, face_space: FaceSpace, catalog: Catalog) -> None:
+    export(face_space, example_faces(catalog), ["sketch"], folder / "text_to_sketch.onnx", {"marks": {1: "marks"}})
+    (folder / CATALOG).write_text(catalog.model_dump_json() + "\n", encoding="utf-8")
+
+
+@torch.no_grad()
+def write_sketch_to_photo(folder: Path, generator: SlimUNet, sketches_3HW: np.ndarray) -> None:
     colors = np.stack([palette_rgb(attribute)[::2] for attribute in ("skin", "hair_color", "eye_color")], axis=1)
-    sketch = face_space(*map(torch.tensor, inputs.values())).numpy()
-    inputs = {"sketch": sketch, "colors": colors, "stated": np.tri(3, dtype=np.float32)}
-    painter = SketchToPhoto(generator.to(memory_format=torch.contiguous_format))  # type: ignore[call-overload]
+    inputs = {"sketch": sketches_3HW, "colors": colors, "stated": np.tri(3, dtype=np.float32)}
+    painter = SketchToPhoto(generator)
     export(painter, inputs, ["photo", "skin"], folder / "sketch_to_photo.onnx")
 
     photo, skin = (tensor.numpy() for tensor in painter(*map(torch.tensor, inputs.values())))
@@ -42,4 +53,15 @@ def write_graphs(folder: Path, face_space: FaceSpace, catalog: Catalog, generato
     inputs = {"photo": photo, "palette": palette, "transfer": switch, "gamma": gamma}
     export(WholeImageTransfer(), inputs, ["corrected", "measured"], folder / "whole_image_correction.onnx")
 
-    (folder / CATALOG).write_text(catalog.model_dump_json() + "\n", encoding="utf-8")
+
+def write_framer(folder: Path, framer: Framer) -> None:
+    """Its pictures vary in size, so it is also checked on sizes that it was not traced with."""
+    varying = {name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("page", "frame", "proposals", "masks")}
+    blank = {name: np.zeros((1, *shape), np.float32) for name, shape in SMALLEST_INPUTS.items()}
+    export(framer, blank, Framer.OUTPUTS, path := folder / "framer.onnx", varying, fold=True)
+    check_graph(framer, example_pages(), path.read_bytes(), path.name)
+
+
+def example_pages() -> Arrays:
+    shapes = SMALLEST_INPUTS | {"page": (1, 56, 104), "frame": (3, 128, 128)}
+    return {name: np.random.default_rng(0).random((3, *shape), np.float32) for name, shape in shapes.items()}

@@ -11,6 +11,7 @@ import torch
 from sketsa_models.imaging.frame import BACKDROP, SIZE
 from sketsa_models.imaging.pencil import COMPOSITE_TONE_WEIGHT, drawn, relative_gray
 from sketsa_models.imaging.shapes import blob, mix, to_bytes
+from sketsa_models.training.artists import artists_or
 from sketsa_models.training.drawing_styles import random_drawing
 from sketsa_models.training.portraits import Portrait
 from sketsa_models.training.repaint import repaint
@@ -36,11 +37,12 @@ def make_pairs(
     for number in numbers:
         rng, is_draft = np.random.default_rng([seed, number]), numbers.stop - number <= from_drafts
         paths = drafts if is_draft else portraits
-        samples.append(_pair(Portrait.load(paths[int(rng.integers(len(paths)))]), is_draft, rng))
+        samples.append(_pair(paths[int(rng.integers(len(paths)))], is_draft, rng))
     return Pairs(*(torch.from_numpy(np.stack(column).astype(np.float32)) for column in zip(*samples, strict=True)))
 
 
-def _pair(portrait: Portrait, is_draft: bool, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+def _pair(path: Path, is_draft: bool, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    portrait = Portrait.load(path)
     painted = repaint(portrait, rng)
     photo = mix(BACKDROP / 255, painted.photo, cv2.merge([portrait.matte] * 3))
     masks = cv2.merge([portrait.skin, np.minimum(portrait.hair + portrait.beard, 1), portrait.iris, portrait.matte])
@@ -51,6 +53,7 @@ def _pair(portrait: Portrait, is_draft: bool, rng: np.random.Generator) -> tuple
         weight *= 1 - 0.85 * portrait.skin
     else:
         sketch = random_drawing(painted.photo, portrait, rng)
+        sketch = artists_or(sketch, path, rng)
         weight -= 0.4 * portrait.cloth
     stated = np.array([True, rng.random() > _COLOR_WITHHELD, rng.random() > _COLOR_WITHHELD])
 

@@ -14,6 +14,7 @@ from sketsa_models.imaging.frame import BACKDROP, SIZE
 from sketsa_models.imaging.pencil import pencil
 from sketsa_models.imaging.shapes import mix, to_bytes
 from sketsa_models.networks.paper_unet import PUBLISHED_WIDTH, PaperUNet, paper_patch_gan
+from sketsa_models.training.files import replacing
 from sketsa_models.training.losses import total_variation, verdict_loss
 from sketsa_models.training.portraits import Portrait
 
@@ -71,9 +72,8 @@ def train_preset(preset: Preset, portraits: Sequence[Path], seconds: float, save
         loss.backward(inputs=list(generator.parameters()))
         painter.step()
         steps += 1
-    saved.parent.mkdir(parents=True, exist_ok=True)
-    torch.save({"generator": generator.state_dict(), "steps": steps}, partial := saved.with_suffix(".part"))
-    partial.replace(saved)
+    with replacing(saved) as partial:
+        torch.save({"generator": generator.state_dict(), "steps": steps}, partial)
     return generator, steps
 
 

@@ -7,6 +7,8 @@ import torch
 import torch.nn.functional as F
 from transformers import AutoModel
 
+from sketsa_models.training.files import replacing
+
 MODEL = "facebook/dinov2-small"
 PATCHES = 28
 _PATCH_PIXELS = 14
@@ -29,6 +31,6 @@ class PatchFeatures:
             image_NCHW = torch.tensor(photo).permute(2, 0, 1)[None] / 255
             image_NCHW = F.interpolate(image_NCHW, size=PATCHES * _PATCH_PIXELS, mode="bicubic")
             tokens = self._model((image_NCHW - _MEAN) / _SPREAD).last_hidden_state[0, 1:]
-            np.save(partial := path.with_suffix(".part.npy"), tokens.view(PATCHES, PATCHES, -1).half().numpy())
-            partial.replace(path)
+            with replacing(path) as partial:
+                np.save(partial, tokens.view(PATCHES, PATCHES, -1).half().numpy())
         return np.load(path).astype(np.float32)

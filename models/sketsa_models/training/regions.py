@@ -18,22 +18,23 @@ from sketsa_models.imaging import mesh
 from sketsa_models.imaging.frame import SIZE
 from sketsa_models.imaging.pencil import CHEEKS
 from sketsa_models.imaging.shapes import X, Y, blur, depth, masked_blur, mix, polygon, ramp, to_bytes
-from sketsa_models.training.faces import Face
+from sketsa_models.training.faces import Face, at_most
 
 BACKDROP, SKIN, HAIR, CLOTH = range(4)
 _UNKNOWN = -1
 _COLOR_BINS = 24
+_MOST_FITTED = 600
 
 Features = Callable[[str, np.ndarray], np.ndarray]
 
 
 def write_regions(faces: Sequence[Face], features: Features, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    classifier = _fit(faces, features)
+    classifier = _fit(at_most(faces, _MOST_FITTED), features)
     for face in faces:
         photo = face.photo()
         logits = classifier(torch.from_numpy(features(face.name, photo))).detach().numpy()
-        shares = _sharpen(face, photo, cv2.resize(logits, (SIZE, SIZE), interpolation=cv2.INTER_CUBIC))
+        shares = sharpen(face, photo, cv2.resize(logits, (SIZE, SIZE), interpolation=cv2.INTER_CUBIC))
         Image.fromarray(to_bytes(shares[..., 1:])).save(folder / f"{face.name}.png", compress_level=1)
 
 
@@ -125,7 +126,8 @@ def _fit(faces: Sequence[Face], features: Features) -> torch.nn.Linear:
     return classifier
 
 
-def _sharpen(face: Face, photo: np.ndarray, logits: np.ndarray) -> np.ndarray:
+def sharpen(face: Face, photo: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """From rough logits of the four regions to their shares, (H, W, 4), along the edges of the photo's colors."""
     prior = 0.6 * logits
     prior[..., BACKDROP] += 3.5 - 7 * blur(face.matte(), 2)
     inner_face = depth(polygon(face.landmarks[mesh.OUTLINE])) > 3

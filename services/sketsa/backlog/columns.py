@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,8 +31,25 @@ def _letters(heading: str) -> str:
     return re.sub(r"[^\w/]|_", "", unicodedata.normalize("NFKC", heading).casefold()) or heading.strip()
 
 
-_FIELD_NAMED = {plain(name): field for field in FIELDS for name in (field, *OTHER_NAMES.get(field, ()))}
-_FALLBACK_NAMED = {plain(name): field for field, names in _TABLES["fallbacks"].items() for name in names}
+@dataclass(frozen=True)
+class Headings:
+    """A kind of table: each field's other names, and names that count only without those. A header has a field of
+    each `required` set."""
+
+    fields: Mapping[str, Sequence[str]]
+    fallbacks: Mapping[str, Sequence[str]]
+    required: Sequence[Set[str]]
+    no_header: str
+    example: str
+
+
+CASES = Headings(
+    fields={field: OTHER_NAMES.get(field, ()) for field in FIELDS},
+    fallbacks=_TABLES["fallbacks"],
+    required=({"case_id"}, DRAWN_FROM),
+    no_header="No header names both a case number and something to draw (description, sketch or an attribute).",
+    example='--map "case_id=HEADING" --map "description=HEADING"',
+)
 
 
 @dataclass(frozen=True)
@@ -46,14 +63,17 @@ class Column:
 class ColumnNames:
     """The built-in names, and over them the user's own: each `--map` is FIELD=HEADING."""
 
-    def __init__(self, maps: Iterable[str] = ()) -> None:
-        pairs = [_pair(text) for text in maps]
+    def __init__(self, maps: Iterable[str] = (), table: Headings = CASES) -> None:
+        self.table = table
+        self._named = {plain(name): field for field, names in table.fields.items() for name in (field, *names)}
+        self._fallbacks = {plain(name): field for field, names in table.fallbacks.items() for name in names}
+        pairs = [_pair(text, table) for text in maps]
         self._mapped = {_letters(heading): field for field, heading in pairs}
         self._unseen = {_letters(heading): heading for _, heading in pairs}
 
     def is_header(self, cells: Sequence[str]) -> bool:
         fields = {self._match(cell)[1] for cell in cells}
-        return "case_id" in fields and not DRAWN_FROM.isdisjoint(fields)
+        return not any(map(fields.isdisjoint, self.table.required))
 
     def columns(self, header: Sequence[str]) -> list[Column]:
         matches = [self._match(heading) for heading in header]
@@ -78,17 +98,17 @@ class ColumnNames:
         name = plain(heading)
         if field := self._mapped.get(_letters(heading)):
             return 0, field
-        if field := _FIELD_NAMED.get(name):
+        if field := self._named.get(name):
             return 1 if name == _letters(heading) else 2, field
         # "ID" is more likely the case than "No" is.
-        if field := _FALLBACK_NAMED.get(name):
-            return 3 + list(_FALLBACK_NAMED).index(name), field
+        if field := self._fallbacks.get(name):
+            return 3 + list(self._fallbacks).index(name), field
         return 0, IGNORE
 
 
-def _pair(text: str) -> tuple[str, str]:
+def _pair(text: str, table: Headings) -> tuple[str, str]:
     left, _, right = (side.strip() for side in text.partition("="))
-    known = {plain(field): field for field in (*FIELDS, IGNORE)}
+    known = {plain(field): field for field in (*table.fields, IGNORE)}
     # Either order is understood, since only one side is usually a field.
     for field, heading in ((left, right), (right, left)):
         if plain(field) in known and _letters(heading):

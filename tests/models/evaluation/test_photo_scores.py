@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from sketsa_models.evaluation.sketch_to_photo.scores import masked_ssim, paired_kid, rank_one
+from sketsa_models.evaluation.metrics import paired_kid
+from sketsa_models.evaluation.sketch_to_photo.scores import masked_ssim, rank_one
 
 RNG = np.random.default_rng(0)
 

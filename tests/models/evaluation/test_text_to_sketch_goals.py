@@ -82,10 +82,8 @@ def test_a_missing_judge_is_refused_with_the_way_to_make_one(tmp_path):
 
 
 def test_the_report_leaves_label_goals_unmeasured_until_their_table_is_there(tmp_path):
-    faces = shutil.copytree(FACES, tmp_path / "faces")
-    (faces / "labels.csv").write_text((faces / "labels.csv").read_text().replace(",train,", ",test,", 2))
     chain, sizes = Chain(), Sizes(faces=2, labelled=2, compared=2, pairs=1, grids=1)
-    evaluation = Evaluation(chain.release, chain.compose, StandInJudge(), faces, 0, tmp_path, sizes=sizes)
+    evaluation = Evaluation(chain.release, chain.compose, StandInJudge(), FACES, 0, tmp_path, sizes=sizes)
     waiting = evaluation.fill(Report(tmp_path / "out", ""))[-1]
     assert waiting["met"] == "unmeasured"
 

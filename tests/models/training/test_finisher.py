@@ -1,4 +1,3 @@
-import json
 from copy import deepcopy
 from itertools import islice
 from pathlib import Path
@@ -19,8 +18,9 @@ from sketsa_models.training.finisher.config import FinisherConfig, PaperFormConf
 from sketsa_models.training.finisher.descriptions import condition, describe
 from sketsa_models.training.finisher.pairs import make_pairs, sample
 from sketsa_models.training.finisher.paper_form import draw_paper_form, load_paper_form, train_paper_form
-from sketsa_models.training.finisher.progress import Progress
 from sketsa_models.training.finisher.train import train_finisher
+from sketsa_models.training.machine import Machine
+from sketsa_models.training.progress import Progress, read_curve
 
 FACES = load_faces(Path(__file__).parents[2] / "fixtures" / "training")
 CATALOG = Release().catalog
@@ -90,21 +90,28 @@ def test_a_sampled_draft_comes_with_its_own_target_and_condition(bare):
 
 def test_a_stopped_run_ends_with_the_weights_of_an_unbroken_one(bare, finished, tmp_path, monkeypatch):
     unbroken = train_finisher(TINY, 0, tmp_path / "unbroken", bare, CATALOG)
-    advance = Progress.advance
+    save = Progress.save
 
     def stop_after_three(progress):
-        advance(progress)
+        save(progress)
         if progress.step == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Progress, "advance", stop_after_three)
+    monkeypatch.setattr(Progress, "save", stop_after_three)
     with pytest.raises(KeyboardInterrupt):
         train_finisher(TINY, 0, tmp_path, bare, CATALOG)
     # A face space that already has a finisher gives the same drafts.
     resumed = train_finisher(TINY, 0, tmp_path, finished, CATALOG)
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), rtol=0, atol=0)
-    curve = [json.loads(line) for line in (tmp_path / "finisher" / "losses.jsonl").read_text().splitlines()]
+    curve = read_curve(tmp_path / "finisher")
     assert ["penalty" in row for row in curve] == [False, False, True, True]
+
+
+def test_it_trains_in_mixed_precision_to_nearly_the_same_losses(bare, tmp_path):
+    for name, mixed in (("full", False), ("mixed", True)):
+        train_finisher(TINY, 0, tmp_path / name, bare, CATALOG, machine=Machine(mixed=mixed))
+    full, mixed = (read_curve(tmp_path / name / "finisher")[-1]["l1"] for name in ("full", "mixed"))
+    assert mixed == pytest.approx(full, rel=0.02)
 
 
 def test_the_papers_form_trains_and_draws_from_its_checkpoint(tmp_path):

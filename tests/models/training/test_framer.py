@@ -8,10 +8,11 @@ torch = pytest.importorskip("torch")
 
 from sketsa_models.imaging import mesh  # noqa: E402
 from sketsa_models.imaging.shapes import disc  # noqa: E402
+from sketsa_models.training import progress  # noqa: E402
 from sketsa_models.training.faces import Face  # noqa: E402
 from sketsa_models.training.framer import train  # noqa: E402
 from sketsa_models.training.framer.config import Course, FramerConfig  # noqa: E402
-from sketsa_models.training.framer.export import export_framer  # noqa: E402
+from sketsa_models.training.package import write_framer  # noqa: E402
 from sketsa_models.training.portraits import Portrait  # noqa: E402
 
 FACES = Path(__file__).parents[2] / "fixtures" / "faces"
@@ -41,7 +42,7 @@ def test_a_stopped_run_ends_with_the_same_weights(face, tmp_path, monkeypatch, s
             raise KeyboardInterrupt
 
     saves = iter(range(1, 99))
-    monkeypatch.setattr(train.log, "info", stop)
+    monkeypatch.setattr(progress.log, "info", stop)
     with pytest.raises(KeyboardInterrupt):
         train.train_framer(CONFIG, [face], tmp_path, 0, tmp_path / "stopped")
     resumed = train.train_framer(CONFIG, [face], tmp_path, 0, tmp_path / "stopped").state_dict()
@@ -49,5 +50,5 @@ def test_a_stopped_run_ends_with_the_same_weights(face, tmp_path, monkeypatch, s
 
 
 def test_the_graph_is_small_and_gives_torchs_result_at_any_size(tmp_path):
-    export_framer(train.Framer(), tmp_path / "framer.onnx")
+    write_framer(tmp_path, train.Framer())
     assert (tmp_path / "framer.onnx").stat().st_size < 3_000_000

@@ -8,8 +8,9 @@ import numpy as np
 
 from sketsa_models.errors import SketsaError
 from sketsa_models.evaluation.judge.client import Judge
-from sketsa_models.evaluation.metrics import fid
-from sketsa_models.evaluation.report import Report, Row, contact_sheet
+from sketsa_models.evaluation.metrics import fid, paired_kid
+from sketsa_models.evaluation.report import Report, Row
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.evaluation.sketch_to_photo import scores
 from sketsa_models.evaluation.sketch_to_photo.painters import Painter, on_backdrop
 from sketsa_models.imaging.colors import PALETTE, rgb
@@ -33,7 +34,7 @@ def report_likeness(
     for painter in painters:
         for corrected, photos in enumerate(zip(*map(painter.paint, sketches, skins), strict=True)):
             features = judge.inception(photos)[0]
-            kid, low, high = scores.paired_kid(features, true_features)
+            kid, low, high = paired_kid(features, true_features)
             rows.append({
                 "method": painter.name, "training": painter.training, "color correction": bool(corrected),
                 "SSIM": float(np.mean(list(map(scores.masked_ssim, photos, truths, mattes)))),

@@ -24,10 +24,9 @@ def rivals(
         return trainer
 
     # Our schedule needs its length in advance, so a short trial sets the pace.
-    trainer = trained(max(1, int(seconds * _TRIAL_STEPS / trained(_TRIAL_STEPS, "trial").seconds)), "ours")
-    yield ours(
-        "ours, short", f"{trainer.seconds:.0f} s, {trainer.step * config.batch} pictures", run, trainer.generator
-    )
+    trainer = trained(max(1, int(seconds * _TRIAL_STEPS / trained(_TRIAL_STEPS, "trial").progress.seconds)), "ours")
+    cost = f"{trainer.progress.seconds:.0f} s, {trainer.progress.step * config.batch} pictures"
+    yield ours("ours, short", cost, run, trainer.generator)
     for number, (name, preset) in enumerate(PRESETS.items()):
         generator, steps = train_preset(preset, paths, seconds, folder / f"preset-{number}.pt")
         yield the_papers(name, f"{seconds:g} s, {steps} pictures", run, generator, faces)

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from skimage.color import deltaE_ciede2000, rgb2lab
 from skimage.metrics import structural_similarity
-from torchmetrics.image.kid import poly_kernel
 
 _CHEEKS = np.s_[144:160, np.r_[84:100, 156:172]]
 
@@ -22,20 +20,6 @@ def cheek_color(photo: np.ndarray) -> np.ndarray:
 
 def color_error(color: np.ndarray, wanted: np.ndarray) -> float:
     return float(deltaE_ciede2000(rgb2lab(color), rgb2lab(wanted)))
-
-
-def paired_kid(features: np.ndarray, true_features: np.ndarray) -> tuple[float, float, float]:
-    """KID and its 95% bootstrap interval. Row N of both is one person, so no person is compared with themself."""
-    ours, theirs = torch.tensor(features).double(), torch.tensor(true_features).double()
-    across = poly_kernel(ours, theirs)
-    terms = (poly_kernel(ours, ours) + poly_kernel(theirs, theirs) - across - across.T).numpy()
-
-    def estimate(people: np.ndarray) -> float:
-        return float(terms[np.ix_(people, people)][people[:, None] != people].mean())
-
-    resamples = np.random.default_rng(0).integers(len(terms), size=(500, len(terms)))
-    low, high = np.percentile([estimate(people) for people in resamples], [2.5, 97.5])
-    return estimate(np.arange(len(terms))), float(low), float(high)
 
 
 def rank_one(identities: np.ndarray | Sequence[np.ndarray], gallery: np.ndarray) -> float:

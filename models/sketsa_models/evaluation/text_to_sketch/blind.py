@@ -10,7 +10,7 @@ import numpy as np
 
 from sketsa_models.description.schema import Attributes
 from sketsa_models.errors import InvalidArgument
-from sketsa_models.evaluation.report import contact_sheet
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.evaluation.text_to_sketch.subjects import AGE_GROUPS
 from sketsa_models.face_space.drawable import hidden
 

@@ -10,14 +10,15 @@ import torch
 from sketsa_models.errors import InvalidArgument
 from sketsa_models.evaluation.judge.client import Judge, found
 from sketsa_models.evaluation.metrics import fid, inception_score, kid, pixel_scores
-from sketsa_models.evaluation.report import Report, contact_sheet
+from sketsa_models.evaluation.report import Report
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.evaluation.text_to_sketch.bare_draft import BareDraft
 from sketsa_models.evaluation.text_to_sketch.subjects import Compose, new_seed
 from sketsa_models.training.faces import Face
 from sketsa_models.training.finisher.descriptions import describe
 from sketsa_models.training.finisher.paper_form import draw_paper_form, in_pencil, load_paper_form
-from sketsa_models.training.finisher.progress import CHECKPOINT, CURVE
 from sketsa_models.training.finisher.train import FINISHER_FOLDER, PAPER_FORM_FOLDER
+from sketsa_models.training.progress import CHECKPOINT
 
 _SHOWN = 8
 _METHOD = (
@@ -68,7 +69,7 @@ def report_forms(
     rows = [{"form": form, **cost} for form, cost in costs.items()]
     report.table("Size and training", rows, "Memory is that of the weights and the bank. Parameters are trained ones.")
     for folder in trained.values():
-        report.loss_curves(f"{folder.name}_losses", folder / CURVE, f"Losses: {folder.name.replace('_', ' ')}.")
+        report.loss_curves(f"{folder.name}_losses", folder, f"Losses: {folder.name.replace('_', ' ')}.")
 
 
 def _scores(judge: Judge, sketches: Sequence[np.ndarray], references: Sequence[np.ndarray]) -> dict[str, object]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from sketsa_models.description.schema import Attributes
 from sketsa_models.evaluation.judge.client import Judge, found
-from sketsa_models.evaluation.report import Report, Row, contact_sheet
+from sketsa_models.evaluation.report import Report, Row
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.evaluation.text_to_sketch import blind
 from sketsa_models.evaluation.text_to_sketch.identity import GRID, Grid, nearest_source
 from sketsa_models.evaluation.text_to_sketch.subjects import Drawn

@@ -10,7 +10,8 @@ import numpy as np
 
 from sketsa_models.errors import InvalidArgument
 from sketsa_models.evaluation.judge.client import Judge
-from sketsa_models.evaluation.report import Report, Row, contact_sheet
+from sketsa_models.evaluation.report import Report, Row
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.evaluation.text_to_sketch import blind, goals
 from sketsa_models.evaluation.text_to_sketch.bare_draft import BareDraft
 from sketsa_models.evaluation.text_to_sketch.forms import report_forms

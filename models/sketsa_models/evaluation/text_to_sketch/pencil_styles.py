@@ -8,7 +8,8 @@ from scipy.spatial.distance import cdist
 from sketsa_models.errors import InvalidArgument, NoFace, SeveralFaces
 from sketsa_models.evaluation.judge.client import Judge, found
 from sketsa_models.evaluation.metrics import pixel_scores
-from sketsa_models.evaluation.report import Report, contact_sheet
+from sketsa_models.evaluation.report import Report
+from sketsa_models.evaluation.sheets import contact_sheet
 from sketsa_models.imaging.framer_graph import Run
 from sketsa_models.imaging.framing import Framed, clean_drawing, frame_face
 from sketsa_models.imaging.load import load_image

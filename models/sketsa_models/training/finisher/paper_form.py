@@ -16,7 +16,10 @@ from sketsa_models.training.faces import Face
 from sketsa_models.training.finisher import adversary
 from sketsa_models.training.finisher.config import PaperFormConfig
 from sketsa_models.training.finisher.descriptions import condition, describe
-from sketsa_models.training.finisher.progress import Progress
+from sketsa_models.training.machine import ALONE
+from sketsa_models.training.progress import Progress
+
+_ENDLESS = 10**9
 
 
 def train_paper_form(config: PaperFormConfig, seed: int, folder: Path, faces: Sequence[Face], seconds: float) -> None:
@@ -26,22 +29,26 @@ def train_paper_form(config: PaperFormConfig, seed: int, folder: Path, faces: Se
     torch.manual_seed(seed)
     generator = Generator(PAPER_NOISE, PAPER_CONDITION, config.widths)
     discriminator = Discriminator(PAPER_CONDITION, config.discriminator_widths, (SIZE, SIZE))
-    for network in (generator, discriminator):
-        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    ALONE.place(generator, discriminator)
     adam = torch.optim.Adam(generator.parameters(), adversary.PAPER_GENERATOR_RATE, adversary.PAPER_BETAS)
     judge_adam = torch.optim.Adam(discriminator.parameters(), adversary.PAPER_DISCRIMINATOR_RATE, adversary.PAPER_BETAS)
     conditions = np.stack([condition(stated) for stated in describe(faces, faces)])
     parts = {"generator": generator, "discriminator": discriminator, "adam": adam, "judge_adam": judge_adam}
     progress = Progress(folder, parts, config.checkpoint_every)
-    while progress.seconds < seconds:
-        rng = np.random.default_rng([seed, progress.step])
+
+    def make(number: int) -> list[torch.Tensor]:
+        rng = np.random.default_rng([seed, number])
         chosen = rng.choice(len(faces), config.batch, replace=False)
-        real = torch.tensor(np.stack([in_pencil(faces[number]) for number in chosen]))[:, None] / 127.5 - 1
-        stated = torch.tensor(conditions[chosen])
-        generated = generator(_noise(config.batch, rng), stated)
+        real = torch.tensor(np.stack([in_pencil(faces[each]) for each in chosen]))[:, None] / 127.5 - 1
+        return [real, torch.tensor(conditions[chosen]), _noise(config.batch, rng)]
+
+    for real, stated, noise in progress.batches(make, _ENDLESS):
+        if progress.seconds >= seconds:
+            break
+        generated = generator(noise, stated)
         progress.descend(adversary.discriminator_terms(discriminator, real, generated, stated), judge_adam)
         progress.descend({"adversarial": adversary.generator_term(discriminator, generated, stated)}, adam)
-        progress.advance()
+        progress.show(generated / 2 + 0.5, real / 2 + 0.5)
     progress.save()
 
 

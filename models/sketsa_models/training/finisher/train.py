@@ -1,6 +1,7 @@
 """Trains the finisher: restoration first, then restoration with the adversarial loss."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +20,10 @@ from sketsa_models.training.finisher import adversary
 from sketsa_models.training.finisher.config import FinisherConfig
 from sketsa_models.training.finisher.pairs import Pairs, make_pairs, sample
 from sketsa_models.training.finisher.paper_form import train_paper_form
-from sketsa_models.training.finisher.progress import Progress
 from sketsa_models.training.losses import dissimilarity
+from sketsa_models.training.machine import ALONE, Machine, for_export
 from sketsa_models.training.muon import ConvMuon
+from sketsa_models.training.progress import Progress
 
 FINISHER_FOLDER, PAPER_FORM_FOLDER = "finisher", "paper_form"
 _WARM_UP_STEPS = 30
@@ -30,46 +32,54 @@ _L1_WEIGHT, _EDGE_WEIGHT, _SSIM_WEIGHT = 100, 100, 30
 
 
 def train_finisher(
-    config: FinisherConfig, seed: int, run: Path, face_space: FaceSpace, catalog: Catalog, faces: Sequence[Face] = ()
+    config: FinisherConfig,
+    seed: int,
+    run: Path,
+    face_space: FaceSpace,
+    catalog: Catalog,
+    faces: Sequence[Face] = (),
+    machine: Machine = ALONE,
+    start: Finisher | None = None,
 ) -> Finisher:
     """Goes on from the checkpoints under `run`. The baseline, if it is configured, learns from `faces`."""
     torch.manual_seed(seed)
-    trainer = _Trainer(config, run / FINISHER_FOLDER, catalog)
+    trainer = _Trainer(config, run / FINISHER_FOLDER, start or Finisher(config.widths, catalog.groups), machine)
     if trainer.progress.step < trainer.steps:
         trainer.run(make_pairs(face_space, catalog, config.pairs, seed), window(face_space.zones).numpy(), seed)
-    if config.paper_form:
+    if config.paper_form and machine.leads:
         train_paper_form(config.paper_form, seed, run / PAPER_FORM_FOLDER, faces, trainer.progress.seconds)
-    return trainer.finisher.to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+    machine.meet()
+    return for_export(trainer.finisher)
 
 
 class _Trainer:
-    def __init__(self, config: FinisherConfig, folder: Path, catalog: Catalog) -> None:
+    def __init__(self, config: FinisherConfig, folder: Path, finisher: Finisher, machine: Machine) -> None:
         self.config, self.steps = config, config.restoration_steps + config.adversarial_steps
-        self.finisher = Finisher(config.widths, catalog.groups)
+        self.finisher, self.machine = finisher, machine
         self.discriminator = Discriminator(CONDITION, config.discriminator_widths, WINDOW_SIZE)
-        for network in (self.finisher, self.discriminator):
-            network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        machine.place(self.finisher, self.discriminator)
         named = dict(self.finisher.generator.named_parameters())
         kernels = [name for name, p in named.items() if p.ndim == 4 and not name.startswith(("out", "downs.0"))]
         self.muon = ConvMuon([named.pop(name) for name in kernels], lr=1)
         self.adam = torch.optim.Adam(named.values(), betas=(0.9, 0.99), fused=True)
         self.judge_adam = torch.optim.Adam(self.discriminator.parameters(), 2e-3, adversary.PAPER_BETAS)
         parts = {name: getattr(self, name) for name in ("finisher", "discriminator", "muon", "adam", "judge_adam")}
-        self.progress = Progress(folder, parts, config.checkpoint_every)
+        self.progress = Progress(folder, parts, config.checkpoint_every, machine)
 
     def run(self, pairs: Pairs, zones: np.ndarray, seed: int) -> None:
         face, skin = zones[:2]
         self.finisher.mean.copy_(pairs.draft_NHW.mean(dim=0))
         # It fades out before the window's edge and the face's outline, so that it makes no seam.
         self.finisher.reach.copy_(torch.tensor(ramp(depth(np.pad(face, 1))[1:-1, 1:-1], 0, 5)))
-        for step in range(self.progress.step, self.steps):
-            rng = np.random.default_rng([seed, step])
-            rate = self.config.learning_rate * min((step + 1) / _WARM_UP_STEPS, 1, 1.4 * (1 - step / self.steps))
-            self.muon.param_groups[0]["lr"], self.adam.param_groups[0]["lr"] = rate, rate * _ADAM_SHARE
-            noise = torch.tensor(rng.standard_normal((self.config.batch, NOISE), np.float32))
-            self._learn(sample(pairs, skin, self.config.batch, rng), noise, step >= self.config.restoration_steps)
-            self.progress.advance()
-        self.progress.save()
+        # The discriminator stays in float32: its penalty is the sixth power of a gradient.
+        with self.machine.precision(*self.finisher.generator.ups):
+            for *batch, noise in self.progress.batches(
+                partial(_batch, pairs, skin, self.config.batch, seed), self.steps
+            ):
+                step = self.progress.step
+                rate = self.config.learning_rate * min((step + 1) / _WARM_UP_STEPS, 1, 1.4 * (1 - step / self.steps))
+                self.muon.param_groups[0]["lr"], self.adam.param_groups[0]["lr"] = rate, rate * _ADAM_SHARE
+                self._learn(Pairs(*batch), noise, step >= self.config.restoration_steps)
 
     def _learn(self, pairs: Pairs, noise_NZ: Tensor, adversarial: bool) -> None:
         draft, condition = pairs.draft_NHW, self.finisher.condition(pairs.group_N, pairs.age_N)
@@ -88,6 +98,13 @@ class _Trainer:
             fooling = adversary.generator_term(self.discriminator, generated, condition)
             terms["adversarial"] = self.config.adversarial_weight * fooling
         self.progress.descend(terms, self.muon, self.adam)
+        self.progress.show(0.8 * _as_seen(draft), 0.8 * finished, 0.8 * target)
+
+
+def _batch(pairs: Pairs, skin: np.ndarray, size: int, seed: int, number: int) -> list[Tensor]:
+    rng = np.random.default_rng([seed, number])
+    noise = torch.tensor(rng.standard_normal((size, NOISE), np.float32))
+    return [*sample(pairs, skin, size, rng), noise]
 
 
 def _as_seen(log_gray_NHW: Tensor) -> Tensor:

@@ -13,6 +13,7 @@ class Course(Section):
 
 class FramerConfig(Section):
     renderings: PositiveInt  # of each face; each takes about 110 kB of memory
+    max_faces: PositiveInt = 600  # rendered ahead of time, so more would cost memory
     decoy_sheets: PositiveInt  # searched for things that the finder takes for faces
     checkpoint_every: PositiveInt
     finder: Course

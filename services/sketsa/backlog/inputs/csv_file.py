@@ -31,7 +31,7 @@ def csv_rows(path: Path, survey: Survey) -> Iterator[Row]:
                 for line in lines
             )
             return rows_below(header, checked, survey.columns(header.cells))
-    raise no_header(_lines(path, encoding, ","))
+    raise no_header(_lines(path, encoding, ","), survey.names)
 
 
 def _lines(path: Path, encoding: str, separator: str) -> Iterator[Line]:

@@ -27,7 +27,7 @@ def json_rows(path: Path, survey: Survey) -> Iterator[Row]:
     if not survey.headings:
         raise InvalidBacklog(f"{path.name} has no line that is a JSON object.")
     if not survey.names.is_header(list(survey.headings)):
-        raise no_header([Line(1, list(survey.headings))])
+        raise no_header([Line(1, list(survey.headings))], survey.names)
 
 
 def _cells(text: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from sketsa_models.errors import BacklogTooLarge, InvalidBacklog
 
 MAX_ROWS = 1_000_000
 MAX_FILE_BYTES = 512 * 2**20
-_READERS = {
+READERS = {
     **dict.fromkeys((".csv", ".tsv", ".txt"), csv_rows),
     **dict.fromkeys((".xlsx", ".xlsm"), workbook_rows),
     **dict.fromkeys((".jsonl", ".ndjson"), json_rows),
@@ -48,6 +48,6 @@ def _rows(source: Path, survey: Survey) -> Iterator[Row]:
         return drawing_rows(source, survey)
     if source.stat().st_size > MAX_FILE_BYTES:
         raise BacklogTooLarge(f"{source.name} is over {MAX_FILE_BYTES >> 20} MB. Split it.")
-    if source.suffix.lower() not in _READERS or not source.is_file():
-        raise InvalidBacklog(f"Cannot read {source.name}. Give a folder of drawings, or a {', '.join(_READERS)} file.")
-    return _READERS[source.suffix.lower()](source, survey)
+    if source.suffix.lower() not in READERS or not source.is_file():
+        raise InvalidBacklog(f"Cannot read {source.name}. Give a folder of drawings, or a {', '.join(READERS)} file.")
+    return READERS[source.suffix.lower()](source, survey)

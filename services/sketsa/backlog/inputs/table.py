@@ -37,12 +37,11 @@ def rows_below(header: Line, lines: Iterable[Line], columns: list[Column], sheet
             yield row
 
 
-def no_header(lines: Iterable[Line]) -> InvalidBacklog:
+def no_header(lines: Iterable[Line], names: ColumnNames) -> InvalidBacklog:
     fullest = max(([*filter(None, line.cells)] for line in islice(lines, HEADER_WITHIN)), key=len, default=[])
     if not fullest:
         return InvalidBacklog("The input is empty.")
     return InvalidBacklog(
-        "No header names both a case number and something to draw (description, sketch or an attribute). "
-        f"The likeliest header is {fullest!r:.300}. Name its columns, as in "
-        '--map "case_id=HEADING" --map "description=HEADING".'
+        f"{names.table.no_header} The likeliest header is {fullest!r:.300}. "
+        f"Name its columns, as in {names.table.example}."
     )

@@ -45,7 +45,7 @@ def _rows(sheets: list[Any], survey: Survey) -> Iterator[Row]:
     headers = {sheet: find_header(_lines(sheet), survey.names) for sheet in visible}
     tables = {sheet: header for sheet, header in headers.items() if header}
     if not tables:
-        raise no_header(line for sheet in visible for line in _lines(sheet))
+        raise no_header((line for sheet in visible for line in _lines(sheet)), survey.names)
     survey.skipped += [f"sheet {sheet.title!r}, which has no header" for sheet in visible if sheet not in tables]
     for sheet, header in tables.items():
         lines = (line for line in _lines(sheet) if line.number > header.number)

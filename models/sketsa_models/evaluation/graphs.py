@@ -1,0 +1,36 @@
+"""Runs a release's graphs by name, on one thread, so that a figure does not depend on the number of cores."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import onnxruntime
+
+from sketsa_models.description.schema import Attributes
+from sketsa_models.face_space.inputs import graph_inputs
+from sketsa_models.face_space.planning import plans
+from sketsa_models.registry.release import Release
+
+
+class Graphs:
+    def __init__(self, release: Release) -> None:
+        self.release = release
+        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
+
+    def __call__(self, model: str, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        if model not in self._sessions:
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1
+            graph = self.release.graph(model)
+            self._sessions[model] = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        names = [output.name for output in self._sessions[model].get_outputs()]
+        return dict(zip(names, self._sessions[model].run(names, dict(inputs)), strict=True))
+
+
+def composite(graphs: Graphs, stated: Attributes, seed: int, parts: Mapping[str, int] | None = None) -> np.ndarray:
+    """The sketch of the first candidate. `parts` replace those that were cast."""
+    latent = next(plans(stated, seed, "", graphs.release.catalog)).recipe.latent
+    assert latent
+    inputs = graph_inputs(
+        latent.model_copy(update={"parts": {**latent.parts, **(parts or {})}}), graphs.release.catalog
+    )
+    return graphs("text_to_sketch", {name: array[None] for name, array in inputs.items()})["sketch"][0]

@@ -1,0 +1,180 @@
+"""Scores a release on held-out faces, overall and by group. It needs no judge, so every training run can do it.
+
+Every release gets the same pictures and the same seeds, which is what lets the promotion gate compare two.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from sketsa_models.description.schema import CHOICES, Attributes
+from sketsa_models.errors import InvalidArgument, SketsaError
+from sketsa_models.evaluation.graphs import Graphs, composite
+from sketsa_models.evaluation.sheets import contact_sheet
+from sketsa_models.evaluation.sketch_to_photo.painters import Painter, on_backdrop, ours
+from sketsa_models.evaluation.sketch_to_photo.scores import cheek_color, color_error, masked_ssim
+from sketsa_models.face_space.drawable import drawable
+from sketsa_models.imaging.colors import LUMA, PALETTE, palette_rgb, rgb
+from sketsa_models.imaging.frame import SIZE
+from sketsa_models.imaging.framing import frame_face
+from sketsa_models.imaging.pencil import pencil
+from sketsa_models.imaging.pose import affine, key_points
+from sketsa_models.imaging.shapes import blob, blur, to_bytes
+from sketsa_models.registry.metrics import OVERALL, Metrics, Score
+from sketsa_models.registry.release import Release
+from sketsa_models.training.faces import Face, at_most, fingerprint
+from sketsa_models.training.finisher.descriptions import describe
+
+# Raise it with any change to how a face is scored: scores of different methods must not be compared.
+METHOD_VERSION = 1
+MOST_FACES = 400
+AGES = {"under 30": 0, "30-44": 30, "45-59": 45, "60 and over": 60}
+GROUPS = (
+    OVERALL,
+    *(f"{name}:{word}" for name in ("skin", "sex") for word in CHOICES[name]),
+    *(f"age:{span}" for span in AGES),
+    *(f"appearance:{word}" for word in CHOICES["appearance"]),
+)
+_CANDIDATES, _PAGE, _MISSED = 3, 384, 12.0
+_INNER_FACE = blob(128, 150, 42, 52) > 0.5
+
+
+class Metric(NamedTuple):
+    higher_is_better: bool
+    tolerance: float
+    method: str
+
+
+METRICS = {
+    "sketch_likeness": Metric(
+        True,
+        0.03,
+        "correlation, brows to chin, of the face in pencil with three composites drawn from its description. "
+        "Blank paper gets 0. It shows that a fitting face is drawn, not that a person would be recognized.",
+    ),
+    "photo_ssim": Metric(
+        True, 0.015, "SSIM over the person, of the true photo with one painted from its pencil drawing and skin color."
+    ),
+    "drawing_ssim": Metric(True, 0.015, "the same, painted from the artist's drawing."),
+    "skin_error": Metric(False, 0.5, "ΔE2000 between the painted cheeks and the color asked for. Lower is better."),
+    "framing_error": Metric(
+        False,
+        0.5,
+        "how many frame pixels the framer misplaces the eyes and mouth by, in the drawing turned and scaled at "
+        f"random. A refusal counts as {_MISSED:g}. Lower is better.",
+    ),
+}
+
+
+def evaluate(release: Release, faces: Sequence[Face], baselines: Iterable[Release] = ()) -> Metrics:
+    if not (faces := at_most(faces, MOST_FACES)):
+        raise InvalidArgument("There are no held-out faces to evaluate on.")
+    others = {other.name: other for other in baselines if other.name != release.name}
+    return Metrics(
+        test_sha256=hashlib.sha256(f"{METHOD_VERSION} {fingerprint(faces)}".encode()).hexdigest(),
+        scores=_scores(release, faces),
+        baselines={name: _scores(other, faces) for name, other in others.items()},
+    )
+
+
+def groups_of(face: Face) -> list[str]:
+    labels = face.labels
+    lightness = np.log(palette_rgb("skin") @ LUMA) - np.log(rgb(labels["skin_rgb"]) @ LUMA + 1e-3)
+    found = {name: labels.get(name) for name in ("sex", "appearance")}
+    found["skin"] = labels.get("skin") or CHOICES["skin"][np.abs(lightness).argmin()]
+    if labels.get("age"):
+        found["age"] = [span for span, youngest in AGES.items() if int(labels["age"]) >= youngest][-1]
+    return [OVERALL, *(group for name, word in found.items() if (group := f"{name}:{word}") in GROUPS)]
+
+
+def scores_table(scores: Sequence[Score], trained_on: Mapping[str, int] | None = None) -> str:
+    """In Markdown, a row for each group, also for those that no face stood for."""
+    metrics = [name for name in METRICS if any(score.metric == name for score in scores)]
+    counts = ["Training photos"] if trained_on else []
+    rows = [["Group", *counts, "Held out", *(f"`{name}`" for name in metrics)], ["---"] * (2 + len(counts + metrics))]
+    for group in GROUPS:
+        own = {score.metric: score for score in scores if score.group == group}
+        sizes = [trained_on.get(group, 0)] if trained_on else []
+        sizes.append(max((score.samples for score in own.values()), default=0))
+        rows.append([group.replace(":", ": "), *map(str, sizes), *(_cell(own.get(name)) for name in metrics)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def write_sheet(release: Release, path: Path) -> None:
+    """Composites to look at before a release is promoted: each sex, young to old, of the appearances in its bank."""
+    graphs, pictures = Graphs(release), []
+    painter = ours("", "", graphs)
+    appearances = sorted({face.person.appearance for face in release.catalog.faces} & {*CHOICES["appearance"]})
+    for number in range(24):
+        stated: Attributes = {"sex": CHOICES["sex"][number // 4 % 2], "age": [age := 22 + 14 * (number % 4), age]}
+        stated |= {"appearance": appearances[number % len(appearances)]} if appearances else {}
+        sketch = composite(graphs, stated, number)
+        pictures += [sketch, painter.paint(sketch, rgb(PALETTE["skin"][CHOICES["skin"][number // 4]]))[1]]
+    contact_sheet(pictures, 8).save(path, quality=90)
+
+
+def _cell(score: Score | None) -> str:
+    if score is None:
+        return "unmeasured"
+    digits = 3 if score.higher_is_better else 2
+    error = f" ± {score.spread / score.samples**0.5:.{digits}f}" if score.samples > 1 else ""
+    return f"{score.mean:.{digits}f}{error}"
+
+
+def _scores(release: Release, faces: Sequence[Face]) -> list[Score]:
+    graphs, labelled = Graphs(release), [face for face in faces if face.labels.get("sex")]
+    descriptions = dict(zip((face.name for face in labelled), labelled and describe(labelled, labelled), strict=True))
+    values: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for number, face in enumerate(faces):
+        drawn = pencil(face.photo(), to_bytes(face.matte()))
+        measured = _painting(ours("", "", graphs), face, drawn)
+        measured["framing_error"] = _framing_error(graphs, face, drawn, np.random.default_rng(number))
+        if face.name in descriptions:
+            measured["sketch_likeness"] = _likeness(graphs, drawable(descriptions[face.name])[0], drawn, number)
+        for group in groups_of(face):
+            for metric, value in measured.items():
+                values[metric, group].append(value)
+    return [
+        Score.of(name, group, values[name, group], higher_is_better=metric.higher_is_better, tolerance=metric.tolerance)
+        for name, metric in METRICS.items()
+        for group in GROUPS
+        if (name, group) in values
+    ]
+
+
+def _painting(painter: Painter, face: Face, drawn: np.ndarray) -> dict[str, float]:
+    skin, truth, matte = rgb(face.labels["skin_rgb"]), on_backdrop(face), face.matte()
+    photo = painter.paint(drawn, skin)[1]
+    measured = {"photo_ssim": masked_ssim(photo, truth, matte), "skin_error": color_error(cheek_color(photo), skin)}
+    if face.drawing_path.exists():
+        photo = painter.paint(np.array(Image.open(face.drawing_path)), skin)[1]
+        measured["drawing_ssim"] = masked_ssim(photo, truth, matte)
+    return measured
+
+
+def _likeness(graphs: Graphs, stated: Attributes, drawn: np.ndarray, number: int) -> float:
+    def pattern(sketch: np.ndarray) -> np.ndarray:
+        tones = blur(sketch, 2)[_INNER_FACE]
+        return (tones - tones.mean()) / (tones.std() + 1e-3)
+
+    seeds = range(_CANDIDATES * number, _CANDIDATES * (number + 1))
+    return float(np.mean([pattern(drawn) * pattern(composite(graphs, stated, seed)) for seed in seeds]))
+
+
+def _framing_error(graphs: Graphs, face: Face, drawn: np.ndarray, rng: np.random.Generator) -> float:
+    step = rng.uniform(0.6, 1.2) * np.exp(2j * np.pi * rng.random())
+    origin = (_PAGE - step * SIZE) * (0.5 + 0.5j)
+    page = cv2.warpAffine(drawn, affine(origin, step), (_PAGE, _PAGE), flags=cv2.INTER_CUBIC, borderValue=255)
+    try:
+        framed = frame_face(cv2.merge([page] * 3), partial(graphs, "framer"))
+    except SketsaError:
+        return _MISSED
+    found = (framed.pose.to_picture(framed.points @ np.array([1, 1j])) - origin) / step
+    return min(float(np.abs(found - key_points(face.landmarks)).mean()), _MISSED)

@@ -1,0 +1,1 @@
+"""From an agency's plain photos to framed faces with landmarks, masks, labels and a split."""

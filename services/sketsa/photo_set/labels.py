@@ -1,0 +1,65 @@
+"""Reads one row of a labels file as a face's labels."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from sketsa.backlog.cells import read_cell
+from sketsa.photo_set.headings import OPTIONAL, REQUIRED
+from sketsa_models.description.schema import CHOICES
+from sketsa_models.errors import SketsaError
+from sketsa_models.face_space.drawable import YOUNGEST_ACCEPTED
+from sketsa_models.training.preparation.entries import Unfit
+
+_SPLITS = {
+    **dict.fromkeys(("train", "training", "latih"), "train"),
+    **dict.fromkeys(("test", "testing", "val", "validation", "uji", "validasi"), "test"),
+}
+# Words that no witness needs, but that say something of a training photo.
+_BEYOND_THE_SCHEMA = {
+    "hairline": {"normal"},
+    "hair_length": {"covered"},
+    "hair_color": {"dyed"},
+    "headwear": {"turban", "other"},
+}
+
+
+def labels_of(fields: Mapping[str, str]) -> tuple[dict[str, str], list[Unfit]]:
+    """Also gives the optional labels that could not be read. A row whose sex, age or split cannot be is refused."""
+    labels, unread = {name: _label(name, fields.get(name, "")) for name in REQUIRED}, []
+    if int(labels["age"]) < YOUNGEST_ACCEPTED:
+        raise Unfit("child", f"The age is under {YOUNGEST_ACCEPTED}, and the models are for adults only.")
+    for name in filter(fields.__contains__, OPTIONAL):
+        try:
+            labels[name] = _label(name, fields[name])
+        except Unfit as fault:
+            unread += [fault] * (fault.code != "label_missing")
+    if "split" in fields:
+        if fields["split"].lower() not in _SPLITS:
+            raise Unfit("unknown_value", f"The split is train or test, not {fields['split']!r:.60}.")
+        labels["split"] = _SPLITS[fields["split"].lower()]
+    if person := fields.get("person") or fields.get("id"):
+        labels["person"] = one_spelling(person)
+    return labels, unread
+
+
+def one_spelling(name: str) -> str:
+    """Makes one name of "Budi  S" and "budi s", and of the 007, 7 and 7.0 that spreadsheets make of each other."""
+    name = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return number[1] if (number := re.fullmatch(r"0*(\d+)(?:[.,]00?)?", name)) else name
+
+
+def _label(name: str, cell: str) -> str:
+    if cell.lower() in _BEYOND_THE_SCHEMA.get(name, ()):
+        return cell.lower()
+    try:
+        value = read_cell(name, cell)[0].get(name) if cell else None
+    except SketsaError as refusal:
+        raise Unfit(refusal.code, str(refusal)) from refusal
+    if value is None:
+        raise Unfit("label_missing", f"The row gives no {name}.")
+    if name == "age":
+        return str(sum(value) // 2)
+    if value not in CHOICES[name]:
+        raise Unfit("unknown_value", f"{name} must be one of {', '.join(CHOICES[name])}, not {cell!r:.60}.")
+    return value

@@ -1,0 +1,70 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness.programs import free_port
+from sketsa_models.imaging.pencil import pencil
+from sketsa_models.imaging.shapes import to_bytes
+from sketsa_models.training.faces import load_faces
+
+FACES = Path(__file__).parents[2] / "fixtures" / "training"
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
+
+
+def unframed(picture):
+    padded = np.pad(picture, [(30, 10), (45, 25), (0, 0)][: picture.ndim], mode="edge")
+    return Image.fromarray(padded).resize((489, 444), Image.Resampling.BICUBIC).rotate(3, Image.Resampling.BICUBIC)
+
+
+@pytest.fixture(scope="session")
+def torchrun():
+    def run(*arguments):
+        place = ["--nproc-per-node", "2", "--master-addr", "127.0.0.1", "--master-port", str(free_port())]
+        command = [sys.executable, "-m", "torch.distributed.run", *place, *arguments]
+        done = subprocess.run(command, env=ONE_THREAD, capture_output=True, text=True, timeout=1200)
+        assert done.returncode == 0, done.stderr[-4000:]
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def agency(tmp_path_factory):
+    """Plain photos, some unusable, with a clerk's labels, one side-by-side pair and one drawing."""
+    folder, faces = tmp_path_factory.mktemp("agency"), load_faces(FACES)
+    for kind in ("photos", "pairs", "drawings"):
+        (folder / kind).mkdir()
+    rows = ["Daftar foto", "Foto;Nama;Jenis Kelamin;Umur;Bagian"]
+    for face in faces:
+        unframed(face.photo()).save(folder / "photos" / f"{face.name}.JPG", quality=95)
+        sex = {"male": "L", "female": "P"}[face.labels["sex"]]
+        rows.append(f"{face.name}.jpg;Orang {face.name};{sex};{face.labels['age']};{face.labels['split']}")
+    Image.new("RGB", (300, 300), "white").save(folder / "photos" / "blank.png")
+    Image.fromarray(faces[0].photo()).convert("L").save(folder / "photos" / "gray.png")
+    Image.fromarray(faces[1].photo()[:, ::-1]).save(folder / "photos" / "mirrored.png")
+    shutil.copy(folder / "photos" / "0013.JPG", folder / "photos" / "unlisted.jpg")
+    rows += ["blank.png;A;L;30;", "gray.png;B;L;30;", "mirrored.png;C;P;58;train", "missing.jpg;D;L;30;"]
+    (folder / "labels.csv").write_text("\r\n".join(rows), encoding="utf-8-sig")
+
+    sketches = {face.name: pencil(face.photo(), to_bytes(face.matte())) for face in faces}
+    Image.fromarray(np.hstack([np.dstack([sketches["0024"]] * 3), faces[2].photo()])).save(
+        folder / "pairs" / "0024.png"
+    )
+    unframed(sketches["0083"]).save(folder / "drawings" / "0083.png")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run(agency, torchrun):
+    """The whole job, from scratch, on two processes."""
+    inputs = [part for name in ("photos", "pairs", "drawings", "registry") for part in (f"--{name}", agency / name)]
+    inputs += ["--labels", agency / "labels.csv", "--config", FACES / "tiny.toml", "--out", agency / "run"]
+    done = torchrun("-m", "sketsa", "train", *inputs, "--device", "cpu")
+    return SimpleNamespace(folder=agency / "run", registry=agency / "registry", printed=done.stdout + done.stderr)

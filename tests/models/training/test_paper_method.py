@@ -1,0 +1,18 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sketsa_models.training.paper_method import PRESETS, paint, train_preset
+
+
+@pytest.mark.parametrize("name", ["autoencoder", "e with skin loss"])
+def test_a_preset_of_the_paper_learns_and_is_kept(run, tmp_path, name):
+    portraits = sorted((run.folder / "portraits").glob("*.npy"))
+    preset, sketch = replace(PRESETS[name], width=2), np.full((256, 256), 200, np.uint8)
+    untrained, _ = train_preset(preset, portraits, 0, tmp_path / "untrained.pt")
+    trained, steps = train_preset(preset, portraits, 0.3, tmp_path / "trained.pt")
+    kept, kept_steps = train_preset(preset, [], 60, tmp_path / "trained.pt")
+    assert steps == kept_steps > 0
+    assert np.array_equal(paint(kept, sketch), paint(trained, sketch))
+    assert not np.array_equal(paint(untrained, sketch), paint(trained, sketch))
