@@ -175,6 +175,46 @@ class JobCrashed(SketsaError):
     code = "job_crashed"
 
 
+class ReleaseExists(SketsaError):
+    code = "release_exists"
+
+
+class PromotionRefused(SketsaError):
+    code = "promotion_refused"
+
+
+class CsrfFailed(Forbidden):
+    code = "csrf_failed"
+
+
+class CaseNotFound(NotFound):
+    code = "case_not_found"
+
+
+class CaseExists(SketsaError):
+    code = "case_exists"
+
+
+class StaleRevision(SketsaError):
+    code = "stale_revision"
+
+
+class OutOfOrder(SketsaError):
+    code = "out_of_order"
+
+
+class NoChangeUnderstood(SketsaError):
+    code = "no_change_understood"
+
+
+class MarkHidden(SketsaError):
+    code = "mark_hidden"
+
+
+class InvalidArchive(SketsaError):
+    code = "invalid_archive"
+
+
 class AuditBroken(SketsaError):
     code = "audit_broken"
 

@@ -19,6 +19,7 @@ from sketsa.orders import ImageSource
 from sketsa.records.audit_entry import AuditEntry
 from sketsa.remote import Remote
 from sketsa.results import Account, Composite
+from sketsa.studio.client import Studio
 from sketsa_models.description.reading import Reading
 from sketsa_models.description.schema import validate
 from sketsa_models.errors import InvalidArgument, JobCancelled, JobNotFinished, JobNotFound, refusal_of
@@ -49,6 +50,7 @@ class Client:
         self.priority, self.timeout = priority, timeout
         ca_file = ca_file or os.environ.get("SKETSA_CA_FILE") or None
         self._remote = Remote(url, api_key or os.environ.get("SKETSA_API_KEY", ""), retry_seconds, ca_file)
+        self.studio = Studio(self._remote)
 
     def read(self, text: str) -> Reading:
         return _READING.validate_json(self._remote.post("read", {"text": text}))

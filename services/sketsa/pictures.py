@@ -22,7 +22,7 @@ _CAPTION_HEIGHT = 24
 _PAIRS_ACROSS = 3
 
 
-def captioned_png(picture: np.ndarray, language: str, size: int = SIZE) -> bytes:
+def captioned_png(picture: np.ndarray, language: str, size: int = SIZE, note: str | None = None) -> bytes:
     """The caption is a strip below the picture, so it covers nothing. A larger `size` only resamples."""
     if size not in SIZES:
         raise InvalidArgument(f"size must be one of {SIZES}, not {size!r:.60}.")
@@ -31,10 +31,11 @@ def captioned_png(picture: np.ndarray, language: str, size: int = SIZE) -> bytes
             (scale * picture.shape[1], scale * len(picture)), Image.Resampling.LANCZOS
         )
         picture = np.asarray(enlarged.filter(ImageFilter.UnsharpMask(1.5, 50, 0)))
-    strip = _strip(CAPTIONS[language], picture.shape[1], "RGB" if picture.ndim == 3 else "L", scale)
+    mode = "RGB" if picture.ndim == 3 else "L"
+    strips = [_strip(line, picture.shape[1], mode, scale) for line in (CAPTIONS[language], note) if line]
     metadata = PngImagePlugin.PngInfo()
     metadata.add_itxt("XML:com.adobe.xmp", _XMP)
-    Image.fromarray(np.concatenate([picture, strip])).save(
+    Image.fromarray(np.concatenate([picture, *strips])).save(
         png := io.BytesIO(), "PNG", pnginfo=metadata, compress_level=1
     )
     return png.getvalue()

@@ -44,6 +44,8 @@ class Remote:
         """As a form if there are images, or else as JSON. None is left out."""
         given = {name: value for name, value in fields.items() if value is not None}
         files = {name: (name, _file(given.pop(name))) for name in _IMAGE_FIELDS if name in given}
+        if "archive" in given:
+            files["archive"] = "archive", given.pop("archive")
         if files:
             _check_size(sum(len(content) for _, content in files.values()), MAX_BYTES)
             form = {name: (value if isinstance(value, str) else _json(value)) for name, value in given.items()}

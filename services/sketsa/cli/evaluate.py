@@ -7,9 +7,12 @@ from typing import Annotated
 
 import typer
 
+from sketsa.cli import measuring
 from sketsa_models.errors import InvalidArgument
 
 app = typer.Typer(help="Measure the release in SKETSA_RELEASE, or else the one that draws.", no_args_is_help=True)
+for command in measuring.COMMANDS:
+    app.command()(command)
 
 Out = Annotated[Path, typer.Option(help="The report's folder.")]
 JudgeEnvironment = Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")]
@@ -94,6 +97,40 @@ def sketch_to_photo(
     job.report_tones(report, chain.compose, chain.recolor, test_faces)
     if drawings:
         job.report_hand_drawings(report, judged, chain.render, *drawings)
+    print(f"Wrote {report.write()}")
+
+
+@app.command()
+def witness(
+    faces: Annotated[Path, typer.Option(help="The labelled portraits. Those of one split are the targets.")],
+    out: Out,
+    split: Annotated[str, typer.Option(help="Keep to one that the release was not trained from.")] = "test",
+    picks: Annotated[int, typer.Option(min=1, max=4, help="Faces that the witness picks from a grid.")] = 3,
+    rejects: Annotated[int, typer.Option(min=0, max=4, help="Faces that the witness rejects.")] = 3,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only so many targets.")] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    judge: JudgeEnvironment = Path(".judge"),
+) -> None:
+    """Simulate a witness who picks by dlib distance, and compare breeding with as many random faces."""
+    _need_extra()
+    from sketsa.chain import Chain
+    from sketsa.stages.work import Work
+    from sketsa_models.evaluation.judge.client import Judge
+    from sketsa_models.evaluation.report import Report
+    from sketsa_models.evaluation.witness import Simulation
+    from sketsa_models.training.faces import load_faces
+
+    chain, report = Chain(), Report(out, "A simulated witness")
+    simulation = Simulation(
+        chain.release,
+        lambda recipes: [work.sketch for work in chain.run([Work("sketch", recipe) for recipe in recipes])],
+        Judge(judge, out / "judged").identities,
+        picks,
+        rejects,
+        seed,
+    )
+    for row in simulation.fill(report, load_faces(faces, split)[:limit]):
+        print(", ".join(f"{name} {value:.3g}" for name, value in row.items()))
     print(f"Wrote {report.write()}")
 
 

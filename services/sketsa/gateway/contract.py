@@ -38,6 +38,7 @@ Skin = Annotated[str, WithJsonSchema(word_schema("skin"))]
 Language = Annotated[str, _words(CAPTIONS)]
 FaceNumber = Annotated[int, Field(ge=1, le=MAX_COUNT)]
 Wait = Annotated[float, Field(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait for the job to end.")]
+IdempotencyKey = Annotated[str, Field(min_length=1, max_length=255)]
 ImageFormat = Literal["png", "raw", "none"]
 
 
@@ -49,13 +50,16 @@ class ReadRequest(Request):
     text: str = Field(examples=["Pria sekitar 35 tahun, kulit sawo matang, berkumis"])
 
 
-class JobOptions(Request):
+class Retryable(Request):
+    idempotency_key: IdempotencyKey | None = None
+
+
+class JobOptions(Retryable):
     """How a job is run and delivered. These may differ between a request and its retry."""
 
     wait: Wait = 30
     image_format: ImageFormat = "png"
     priority: Priority = "interactive"
-    idempotency_key: Annotated[str, Field(min_length=1, max_length=255)] | None = None
     keep_seconds: Annotated[int, Field(ge=1, le=2**31 - 1)] | None = Field(
         default=None, description="Keep the result for less than the server's time."
     )
@@ -184,6 +188,12 @@ class Models(BaseModel):
 
 class AuditPage(BaseModel):
     entries: list[AuditEntry]
+
+
+class File(BaseModel):
+    name: str
+    media_type: str
+    data: Bytes = Field(repr=False)
 
 
 class Empty(BaseModel):

@@ -21,12 +21,16 @@ def read_request(operation: Operation, serialized: Any) -> contract.Request:
         raise RequestTooLarge(f"The request is over {contract.MAX_JSON_BYTES >> 20} MB.")
     try:
         given = message_classes(operation.name)[0].FromString(serialized).ListFields()
-        fields = {field.name: _plain(value) if field.message_type else value for field, value in given}
+        fields = {field.name: _field(field, value) for field, value in given}
         return operation.request.model_validate(fields)
     except ValidationError as error:
         raise invalid(error) from error
     except (DecodeError, json_format.Error, ValueError) as error:
         raise InvalidArgument("The message is malformed.") from error
+
+
+def _field(field: Any, value: Any) -> Any:
+    return list(value) if field.is_repeated else _plain(value) if field.message_type else value
 
 
 def _plain(struct: Any) -> Any:

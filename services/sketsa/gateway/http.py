@@ -15,11 +15,17 @@ from sketsa.gateway.core import Gateway
 from sketsa.gateway.http_requests import read_request
 from sketsa.gateway.operations import JSON, OPERATIONS, Operation
 from sketsa.gateway.problems import problem_of
+from sketsa.gateway.sessions import Session
+from sketsa.studio.page_server import add_page
 from sketsa_models.errors import MethodNotAllowed, NotFound
 
 # FastAPI would hand every path and exception to any OpenTelemetry provider in the process.
 _NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
-_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
 
 
 def http_app(gateway: Gateway) -> FastAPI:
@@ -27,10 +33,22 @@ def http_app(gateway: Gateway) -> FastAPI:
     app = FastAPI(title="Sketsa", version="1", openapi_url=None, redirect_slashes=False, telemetry=_NO_TELEMETRY)
     for operation in OPERATIONS:
         method, path = operation.route.split()
-        options = openapi.route_options(operation)
-        if operation.reply is contract.Picture:
-            options["response_class"] = Response
-        app.add_api_route(path, _endpoint(gateway, operation), methods=[method], **options)
+        app.add_api_route(path, _endpoint(gateway, operation), methods=[method], **openapi.route_options(operation))
+    add_page(app)
+
+    @app.post("/v1/session", include_in_schema=False)
+    async def sign_in(request: Request) -> Response:
+        session = Session(gateway, request)
+        return session.with_cookie(await respond(gateway, request, "SignIn", session.open))
+
+    @app.get("/v1/session", include_in_schema=False)
+    async def signed_in(request: Request) -> Response:
+        return await respond(gateway, request, "GetSession", Session(gateway, request).describe)
+
+    @app.delete("/v1/session", include_in_schema=False)
+    async def sign_out(request: Request) -> Response:
+        session = Session(gateway, request)
+        return session.with_cookie(await respond(gateway, request, "SignOut", session.close))
 
     @app.get("/v1/openapi.json", include_in_schema=False)
     async def specification(request: Request) -> Response:
@@ -55,7 +73,13 @@ def http_app(gateway: Gateway) -> FastAPI:
 
 
 async def respond(gateway: Gateway, request: Request, name: str, act: Callable[[Caller], Awaitable[Any]]) -> Response:
-    result = await answer(gateway, "http", name, request.headers.get("authorization"), act)
+    session = Session(gateway, request)
+
+    async def unless_forged(caller: Caller) -> Any:
+        session.check_csrf()
+        return await act(caller)
+
+    result = await answer(gateway, "http", name, session.authorization, unless_forged)
     response = _refused(result) if result.refusal else _replied(result.reply)
     response.headers.update(_HEADERS | {"X-Request-Id": result.request_id})
     return response
@@ -77,6 +101,10 @@ def _endpoint(gateway: Gateway, operation: Operation) -> Callable[[Request], Awa
 def _replied(reply: Any) -> Response:
     if isinstance(reply, contract.Picture):
         return Response(reply.data, media_type="image/png")
+    if isinstance(reply, contract.File):
+        return Response(
+            reply.data, 200, {"Content-Disposition": f'attachment; filename="{reply.name}"'}, reply.media_type
+        )
     unfinished = isinstance(reply, contract.Job) and not reply.ended
     return Response(to_json(reply), headers={"Location": f"/v1/jobs/{reply.id}"} if unfinished else {}, media_type=JSON)
 

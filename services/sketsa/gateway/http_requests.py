@@ -21,10 +21,10 @@ async def read_request(operation: Operation, request: Request) -> contract.Reque
         if request.query_params:
             raise InvalidArgument("This call takes its fields in the body, not in the query.")
         parsed = await _body(operation, request)
-        if isinstance(parsed, contract.JobOptions) and (key := request.headers.get("idempotency-key")) is not None:
+        if isinstance(parsed, contract.Retryable) and (key := request.headers.get("idempotency-key")) is not None:
             if parsed.idempotency_key not in (None, key):
                 raise InvalidArgument("The Idempotency-Key header and the idempotency_key field differ.")
-            parsed.idempotency_key = contract.JobOptions(idempotency_key=key).idempotency_key
+            parsed.idempotency_key = contract.Retryable(idempotency_key=key).idempotency_key
         return parsed
     except ValidationError as error:
         raise invalid(error) from error

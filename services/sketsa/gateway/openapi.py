@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 
 from sketsa.gateway import contract
 from sketsa.gateway.operations import FORM, Operation
@@ -12,8 +12,8 @@ PROBLEM = "application/problem+json"
 _REFUSALS = {
     401: "No valid key",
     403: "The key's role does not allow this",
-    404: "No such job or picture",
-    409: "The idempotency key was used with another request, or the job has no result",
+    404: "No such job, case or picture",
+    409: "The call conflicts with the state of its job, case or idempotency key",
     413: "The body is too large",
     415: "The media type is not one that this call takes",
     422: "The input cannot be used",
@@ -35,15 +35,20 @@ def route_options(operation: Operation) -> dict[str, Any]:
     responses: dict[int, Any] = {code: {"description": why, "content": problem} for code, why in _REFUSALS.items()}
     extra: dict[str, Any] = {"parameters": parameters}
     if operation.bodies:
+        schema["properties"] = {n: f for n, f in schema["properties"].items() if f"{{{n}}}" not in operation.route}
         content = {media: {"schema": _without_nulls(schema) if media == FORM else schema} for media in operation.bodies}
         extra["requestBody"] = {"required": True, "content": content}
-    if issubclass(operation.request, contract.JobOptions):
+    if issubclass(operation.request, contract.Retryable):
         key = schema["properties"]["idempotency_key"]["anyOf"][0]
         parameters.append({"name": "Idempotency-Key", "in": "header", "schema": key})
+    if issubclass(operation.request, contract.JobOptions):
         responses[202] = {"description": "The job is accepted and has not ended", "model": contract.Job}
     options = {"operation_id": operation.name, "summary": operation.summary, "openapi_extra": extra}
-    if operation.reply is contract.Picture:
-        return options | {"responses": responses | {200: {"content": {"image/png": {}}}}}
+    if operation.download:
+        return options | {
+            "responses": responses | {200: {"content": {operation.download: {}}}},
+            "response_class": Response,
+        }
     return options | {"responses": responses, "response_model": operation.reply}
 
 

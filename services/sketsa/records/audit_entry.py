@@ -29,6 +29,8 @@ class AuditEntry(BaseModel):
     request_id: str = ""
     request_sha256: str = ""
     outcome: str = "ok"
+    # Why a case was deleted.
+    reason: str = ""
     previous: str
     hash: str = ""
 

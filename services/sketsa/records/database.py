@@ -52,6 +52,8 @@ def _open_sqlite(file: Path) -> Engine:
     def configure(connection: Any, _: object) -> None:
         # A commit survives any process's death without waiting for the disk.
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
+        # A deleted case is overwritten, not left in the file's free pages.
+        connection.execute("PRAGMA secure_delete=ON")
 
     with FileLock(file.with_suffix(".lock")):
         # Not for an existing file: closing it would drop the locks that SQLite holds on it in this process.

@@ -1,4 +1,4 @@
-"""API keys. Only their hashes are stored."""
+"""API keys, and the browser sessions that they open. Only their hashes are stored."""
 
 import hashlib
 import secrets
@@ -9,7 +9,7 @@ from sqlalchemy import Engine, select
 
 from sketsa.records import agencies, audit
 from sketsa.records.database import transaction
-from sketsa.records.tables import keys, timestamp
+from sketsa.records.tables import keys, sessions, timestamp
 from sketsa_models.errors import NotFound
 
 Role = Literal["user", "admin"]
@@ -51,6 +51,28 @@ def find(engine: Engine, secret: str) -> Key | None:
     with transaction(engine) as connection:
         row = connection.execute(_KEYS.where(keys.c.sha256 == digest(secret), keys.c.revoked.is_(None))).first()
     return None if row is None else Key(*row)
+
+
+def of_session(engine: Engine, secret: str) -> Key | None:
+    """A session ends when it expires, or when its key is revoked."""
+    live = sessions.c.sha256 == digest(secret), sessions.c.expires > timestamp(), keys.c.revoked.is_(None)
+    with transaction(engine) as connection:
+        row = connection.execute(_KEYS.join(sessions).where(*live)).first()
+    return None if row is None else Key(*row)
+
+
+def open_session(engine: Engine, key: Key, seconds: int) -> str:
+    """Gives the secret that a browser holds in place of the key."""
+    secret = secrets.token_hex(32)
+    with transaction(engine) as connection:
+        connection.execute(sessions.delete().where(sessions.c.expires <= timestamp()))
+        connection.execute(sessions.insert().values(sha256=digest(secret), key=key.id, expires=timestamp(seconds)))
+    return secret
+
+
+def close_session(engine: Engine, secret: str) -> None:
+    with transaction(engine) as connection:
+        connection.execute(sessions.delete().where(sessions.c.sha256 == digest(secret)))
 
 
 def listed(engine: Engine) -> list[Key]:

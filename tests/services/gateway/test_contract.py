@@ -51,7 +51,7 @@ def test_the_protos_messages_have_the_contracts_fields_and_types(operation):
         described = TypeAdapter(model).json_schema()
         assert_alike(message, described, described.get("$defs"))
     # Without presence, a count of 0 would arrive as the default instead of being refused.
-    assert all(field.has_presence for field in method.input_type.fields)
+    assert all(field.has_presence or field.is_repeated for field in method.input_type.fields)
 
 
 def test_the_served_schema_has_every_attribute_and_value(caller):

@@ -37,5 +37,6 @@ def test_the_python_example_works(caller, tmp_path):
 
 
 def test_every_call_and_setting_is_documented():
-    assert [each.name for each in OPERATIONS if f"| `{each.route}` | `{each.name}` |" not in API] == []
+    calls = API + (ROOT / "docs" / "studio-api.md").read_text()
+    assert [each.name for each in OPERATIONS if f"| `{each.route}` | `{each.name}` |" not in calls] == []
     assert [name for name in ServerSettings.model_fields if f"`{name.upper()}`" not in OPERATIONS_PAGE] == []

@@ -42,20 +42,20 @@ def vocabulary() -> Vocabulary:
 def _language(path: Path) -> Language:
     tables = tomllib.loads(path.read_text(encoding="utf-8"))
     caption, noun_first = tables.pop("caption"), tables.pop("noun_first")
-    spelling = {name: _phrases(listed) for name, listed in tables.pop("spelling", {}).items()}
+    spelling = {name: phrases_in(listed) for name, listed in tables.pop("spelling", {}).items()}
     phrases: dict[str, Roles] = {}
     for table, entries in tables.items():
         for key, listed in entries.items():
             role, meaning = (key, "") if table == "grammar" else (table, key)
             only_role = {role: [meaning]}  # shared by most of the list, which halves the time to load
-            for phrase in _phrases(listed):
+            for phrase in phrases_in(listed):
                 known = phrases.setdefault(phrase, only_role)
                 if known is not only_role:
                     phrases[phrase] = {**known, role: [*known.get(role, ()), meaning]}
     return Language(path.stem, caption, noun_first, spelling, phrases)
 
 
-def _phrases(listed: str) -> list[str]:
+def phrases_in(listed: str) -> list[str]:
     """Expand "cap, hood up|on" into cap, hood up and hood on."""
     phrases: list[str] = []
     for entry in listed.split(","):

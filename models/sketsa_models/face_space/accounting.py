@@ -1,0 +1,84 @@
+"""Reads a recipe back as attributes, so that a bred or edited face can say what in it nobody stated."""
+
+from sketsa_models.description.schema import MARK_SIDES, Attributes, options
+from sketsa_models.face_space.catalog import HAIR_SHAPE, Catalog
+from sketsa_models.face_space.dials import SETTINGS
+from sketsa_models.face_space.drawable import hidden
+from sketsa_models.face_space.features import latent_of
+from sketsa_models.face_space.layout import age_dial
+from sketsa_models.face_space.marks import DIRECTIONS
+from sketsa_models.face_space.recipe import Recipe, Stamp
+from sketsa_models.imaging.colors import PALETTE
+from sketsa_models.imaging.frame import SIZE
+
+WORN = ("eyewear", "headwear", "face_cover")
+_MIDLINE_PIXELS = 5
+
+
+def years_of(dial: float) -> int:
+    return round((dial - age_dial(0)) / (age_dial(1) - age_dial(0)))
+
+
+def shown(recipe: Recipe, catalog: Catalog) -> Attributes:
+    """What the face's parts and colors show. `nearest_word` does the same for its dials."""
+    latent = latent_of(recipe)
+    layers = {part: names[latent.parts[part]] for part, names in catalog.layers.items()}
+    sex, appearance = catalog.groups[latent.parts["group"]]
+    attributes: Attributes = {"sex": sex, "appearance": appearance, "age": years_of(latent.dials["age"])}
+    attributes |= catalog.heads[latent.parts["head"]].hair | {part: layers[part] for part in WORN}
+    kind = layers["beard"].split()[-1]
+    attributes["facial_hair"] = "mustache" if kind == "none" and layers["mustache"] != "none" else kind
+    for name, color in (("hair_color", recipe.colors.hair), ("eye_color", recipe.colors.eye)):
+        if word := next((word for word, known in PALETTE[name].items() if known == color), None):
+            attributes[name] = word
+    return attributes
+
+
+def nearest_word(name: str, dials: dict[str, float]) -> str | None:
+    """None if no word for the attribute is nearer than a face that has none of them."""
+    words = SETTINGS[name]
+    involved = {dial for settings in words.values() for dial in settings}
+
+    def distance(settings: dict[str, float]) -> float:
+        return sum((dials[dial] - settings.get(dial, 0)) ** 2 for dial in involved)
+
+    nearest = min(words, key=lambda word: distance(words[word]))
+    return nearest if distance(words[nearest]) <= distance({}) else None
+
+
+def mark_of(stamp: Stamp, catalog: Catalog) -> dict[str, str | None]:
+    out = stamp.x - SIZE // 2
+    distances = {place: (abs(out) - x) ** 2 + (stamp.y - y) ** 2 for place, (x, y) in catalog.places.items()}
+    side = next((side for side in MARK_SIDES if DIRECTIONS[side] * out > _MIDLINE_PIXELS), None)
+    return {"kind": stamp.kind, "place": min(distances, key=distances.__getitem__), "side": side}
+
+
+def could_be(stated: dict[str, str | None], drawn: dict[str, str | None]) -> bool:
+    return all(value in (None, drawn[name]) for name, value in stated.items())
+
+
+def account(recipe: Recipe, catalog: Catalog) -> tuple[Attributes, dict[str, str]]:
+    """What the face shows that the witness did not say, and what they said that it does not show, with why."""
+    stated, drawn, latent = recipe.attributes, shown(recipe, catalog), latent_of(recipe)
+    head, marks = catalog.heads[latent.parts["head"]], [mark_of(stamp, catalog) for stamp in latent.marks]
+    filled_in = {
+        name: value
+        for name, value in drawn.items()
+        if stated.get(name) != ([value, value] if name == "age" else value) and name not in hidden(drawn, drawn)
+    }
+    not_drawn = {
+        name: "this hairstyle does not have it"
+        for name in HAIR_SHAPE
+        if name in stated and drawn.get(name) not in options(stated[name])
+    }
+    if "ears" in stated and not head.ears_show:
+        not_drawn["ears"] = "hidden by the hair"
+    for number, mark in enumerate(stated.get("marks", [])):
+        stamped = [each for each in marks if could_be(mark, each)]
+        if not stamped:
+            not_drawn[f"marks[{number}]"] = f"the {mark['kind']} has no stated place"
+        elif all((each["place"], each["side"]) in head.covers for each in stamped):
+            not_drawn[f"marks[{number}]"] = "hidden by the hair"
+        if len(stamped) == 1:
+            filled_in |= {f"marks[{number}].{n}": v for n, v in stamped[0].items() if v and mark[n] is None}
+    return filled_in, not_drawn | hidden(stated, drawn)

@@ -1,0 +1,135 @@
+"""Breeds the next grid from the faces that a witness picked and rejected.
+
+Children's shapes scatter, in opposite pairs, around a point uphill from the picks. Each part comes from one of the
+picks or from a fresh face that fits the description, by Thompson sampling. What the witness stated stays as stated.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from sketsa_models.description.schema import Attributes, options
+from sketsa_models.errors import InvalidArgument
+from sketsa_models.face_space.accounting import mark_of, shown
+from sketsa_models.face_space.catalog import Catalog
+from sketsa_models.face_space.dials import SETTINGS, tempered
+from sketsa_models.face_space.drawable import OLDEST_DRAWN, YOUNGEST_DRAWN
+from sketsa_models.face_space.features import FEATURES, Feature, borrowing, latent_of, with_dials, with_latent
+from sketsa_models.face_space.layout import age_dial
+from sketsa_models.face_space.planning import plans
+from sketsa_models.face_space.recipe import Recipe
+from sketsa_models.face_space.taste import EVOLVING, Taste, Verdict, per_dimension, shape_of
+
+GRID = 9
+REMEMBERED_GRIDS = 8
+
+# How far children scatter in the first bred grid, and how far a shape may go where the witness stated nothing.
+_SPREAD = per_dimension(0.19, 0.15, 0.12, 0.35)
+_REACH = per_dimension(1.1, 0.7, 2, 2)
+_NARROWING, _NARROWEST = 0.85, 0.6
+_STEPS_UPHILL = 5
+_CURIOSITY = 0.35
+# A stated feature stays this near to its word.
+_LEEWAY = 0.25
+# These shape the whole face, so locking any feature but the hair holds them too.
+_WHOLE_FACE = Feature(("average", "group"))
+_DONORS = Feature(("average", "group", "eyes", "nose", "mouth", "elder"))
+
+
+@dataclass(frozen=True)
+class Breeder:
+    """`stated` has passed `drawable`; `population` is the agency's appearances."""
+
+    stated: Attributes
+    release: str
+    catalog: Catalog
+    population: Sequence[str] = ()
+
+    def fresh(self, seed: int, **settled: object) -> Iterator[Recipe]:
+        for plan in plans(self.stated | settled, seed, self.release, self.catalog, self.population):
+            yield plan.recipe.model_copy(update={"attributes": self.stated})
+
+    def grid(self, verdicts: Sequence[Verdict], seed: int, locks: Collection[str] = ()) -> list[Recipe]:
+        """The last verdict's nearest pick comes first, unchanged, and lends the locked features.
+
+        Without a pick, the faces are fresh.
+        """
+        picks = [verdicts[-1].faces[place] for place in verdicts[-1].picks] if verdicts else []
+        _check_locks(locks, picks)
+        if not picks:
+            return list(islice(self.fresh(seed), GRID))
+        rng, taste, nearest = np.random.default_rng(seed), Taste(verdicts[-REMEMBERED_GRIDS:]), picks[0]
+        person, whole_face_held = shown(nearest, self.catalog), bool(set(locks) - {"hair"})
+        lenders = self.fresh(seed, sex=person["sex"], appearance=person["appearance"], age=[person["age"]] * 2)
+        strangers = self.fresh(seed + 1, sex=person["sex"])
+        parents = [pick for pick in picks if shown(pick, self.catalog)["sex"] == person["sex"]]
+        children = [nearest]
+        for number, shape in enumerate(_shapes(picks, taste, len(verdicts), rng)):
+            child = self._with_parts(nearest, [*parents, next(lenders)], taste, rng)
+            # An appearance that the witness left open stays open in a few children.
+            if number % 4 == 3 and not whole_face_held and not isinstance(self.stated.get("appearance"), str):
+                child = borrowing(child, next(strangers), _DONORS)
+            child = self._with_shape(child, shape)
+            for name in locks:
+                child = borrowing(child, nearest, FEATURES[name])
+            if whole_face_held:
+                child = with_latent(borrowing(child, nearest, _WHOLE_FACE), noise=latent_of(nearest).noise)
+            children.append(child)
+        return children
+
+    def _with_parts(self, child: Recipe, givers: Sequence[Recipe], taste: Taste, rng: np.random.Generator) -> Recipe:
+        marks = [mark_of(stamp, self.catalog) for stamp in latent_of(child).marks]
+        marked = {(mark["place"], mark["side"]) for mark in marks}
+        uncovering = [each for each in givers if marked.isdisjoint(self.catalog.heads[_parts(each)["head"]].covers)]
+        for feature in (*FEATURES.values(), _WHOLE_FACE):
+            fit = (uncovering or givers) if "head" in feature.parts else givers
+            offers = list({tuple(_parts(each)[part] for part in feature.parts): each for each in fit[::-1]}.values())
+            beliefs = [taste.of_parts(offer, feature.parts) for offer in offers]
+            draws = [mean + _CURIOSITY * deviation * rng.standard_normal() for mean, deviation in beliefs]
+            child = borrowing(child, offers[int(np.argmax(draws))], feature)
+        return child
+
+    def _with_shape(self, child: Recipe, shape: np.ndarray) -> Recipe:
+        inherited = latent_of(child).dials
+        limits = self._limits(inherited)
+
+        def limited(dials: dict[str, float]) -> dict[str, float]:
+            return {name: min(max(dials[name], limits[name][0]), limits[name][1]) for name in EVOLVING}
+
+        wanted = dict(zip(EVOLVING, shape.tolist(), strict=False))
+        child = with_dials(child, limited(tempered(inherited | limited(wanted))))
+        return with_latent(child, noise=shape.clip(-_REACH, _REACH)[len(EVOLVING) :].round(3).tolist())
+
+    def _limits(self, inherited: dict[str, float]) -> dict[str, tuple[float, float]]:
+        low, high = np.clip(self.stated.get("age", (YOUNGEST_DRAWN, OLDEST_DRAWN)), YOUNGEST_DRAWN, OLDEST_DRAWN)
+        limits = {name: (-reach, reach) for name, reach in zip(EVOLVING, _REACH.tolist(), strict=False)}
+        limits["age"] = age_dial(low), age_dial(high)
+        for name in filter(self.stated.__contains__, SETTINGS):
+            alternatives = [SETTINGS[name][word] for word in options(self.stated[name])]
+            settings = min(alternatives, key=lambda each: sum(abs(inherited[n] - v) for n, v in each.items()))
+            for dial, value in settings.items():
+                limits[dial] = min(value - _LEEWAY, inherited[dial]), max(value + _LEEWAY, inherited[dial])
+        return limits
+
+
+def _shapes(picks: Sequence[Recipe], taste: Taste, generation: int, rng: np.random.Generator) -> np.ndarray:
+    center = np.average([shape_of(pick) for pick in picks], axis=0, weights=[2] + [1] * (len(picks) - 1))
+    for _ in range(_STEPS_UPHILL):
+        center = (center + taste.slope(center) * _SPREAD**2).clip(-_REACH, _REACH)
+    steps = rng.standard_normal((GRID // 2, len(center))) * _SPREAD * max(_NARROWING ** (generation - 1), _NARROWEST)
+    return center + np.concatenate([steps, -steps])
+
+
+def _parts(recipe: Recipe) -> dict[str, int]:
+    return latent_of(recipe).parts
+
+
+def _check_locks(locks: Collection[str], picks: Sequence[Recipe]) -> None:
+    if unknown := set(locks) - FEATURES.keys():
+        raise InvalidArgument(f"{min(unknown)!r:.60} cannot be locked. The locks are: {', '.join(FEATURES)}.")
+    if set(locks) >= FEATURES.keys() - {"facial_hair"}:
+        raise InvalidArgument("With every feature locked, all nine faces would be the same. Unlock one.")
+    if locks and not picks:
+        raise InvalidArgument("Pick the face whose features are to be locked.")

@@ -1,0 +1,1 @@
+"""The witness studio: an interview from the first account to a signed-off composite."""

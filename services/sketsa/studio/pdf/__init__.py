@@ -1,0 +1,1 @@
+"""The bulletin and the record."""

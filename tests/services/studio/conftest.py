@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def studio(caller):
+    return caller.client.studio
