@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 EXAMPLE := Pria sekitar 35 tahun, wajah orang Indonesia, kulit sawo matang, rambut pendek hitam, berkumis, ada bekas luka di pipi kiri.
 
-.PHONY: run serve test lint bench judge
+.PHONY: run serve test lint bench judge load faults check-images
 
 run: $(VENV)/.runs
 	$(BIN)/sketsa compose "$(EXAMPLE)" --count 6 --out out/example --overwrite
@@ -24,6 +24,16 @@ lint: $(VENV)/.tests
 bench: $(VENV)/.tests
 	$(BIN)/python benchmarks/chain.py
 	$(BIN)/python benchmarks/serving.py
+
+load: $(VENV)/.tests
+	$(BIN)/python -m loadtests mix
+
+faults: $(VENV)/.tests
+	$(BIN)/python -m loadtests faults
+
+# It installs the CUDA and training images' packages, which take gigabytes.
+check-images: $(VENV)/.tests
+	CHECK_LARGE_IMAGES=1 $(BIN)/pytest -q tests/deploy -k LargeImages
 
 # The models that judge an evaluation need an environment of their own. CONDA may be micromamba or mamba.
 judge:

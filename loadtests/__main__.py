@@ -1,0 +1,86 @@
+"""Each command starts its own servers on loopback, prints its figures, and exits with 1 if a goal is missed."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from loadtests.report import Report
+
+app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+Out = Annotated[Path, typer.Option(help="Each run makes a folder here, for its report and the servers' logs.")]
+_OUT = Path("out/loadtests")
+
+
+@contextmanager
+def _reporting(out: Path, name: str) -> Iterator[Report]:
+    out.mkdir(parents=True, exist_ok=True)
+    report = Report(Path(tempfile.mkdtemp(prefix=f"{name}-", dir=out)).resolve())
+    try:
+        yield report
+    finally:
+        print(f"The report and the logs are in {report.folder}")
+    raise typer.Exit(report.missed > 0)
+
+
+@app.command()
+def faults(
+    jobs: Annotated[int, typer.Option(min=1, help="Rounds of faults go on until this many have ended.")] = 10_000,
+    quick: Annotated[bool, typer.Option("--quick", help="One round, with a few jobs between its faults.")] = False,
+    out: Out = _OUT,
+) -> None:
+    """Kill, freeze, cut off, fill and drain every part under load, and account for every job."""
+    from loadtests.faults.run import run
+
+    with _reporting(out, "faults") as report:
+        if quick:
+            run(report, jobs=1, jobs_between_faults=6, callers=4, different=23)
+        else:
+            run(report, jobs, jobs_between_faults=215, callers=12, different=251)
+
+
+@app.command()
+def overload(seconds: Annotated[int, typer.Option(min=5, help="Of each turn.")] = 15, out: Out = _OUT) -> None:
+    """Offer ten times what the services can draw."""
+    from loadtests.overload import run
+
+    with _reporting(out, "overload") as report:
+        run(report, seconds)
+
+
+@app.command()
+def priority(jobs: Annotated[int, typer.Option(min=1)] = 10_000, out: Out = _OUT) -> None:
+    """Time an interview's calls on an idle server, and beside a backlog that is being drawn."""
+    from loadtests.priority import run
+
+    with _reporting(out, "priority") as report:
+        run(report, jobs)
+
+
+@app.command()
+def mix(
+    seconds: Annotated[int, typer.Option(min=1)] = 60,
+    users: Annotated[int, typer.Option(min=4)] = 8,
+    out: Out = _OUT,
+) -> None:
+    """Run the Locust users. From ten minutes on it is a soak, and memory must stay flat."""
+    from loadtests.mix import run
+
+    with _reporting(out, "mix") as report:
+        run(report, seconds, users)
+
+
+@app.command()
+def costs(out: Out = _OUT) -> None:
+    """Measure what a face costs each part of a cluster."""
+    from loadtests.costs import run
+
+    with _reporting(out, "costs") as report:
+        run(report)
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,100 @@
+"""Turn by turn: as much as `sketsa serve` can draw, and ten times that, from callers who ignore Retry-After."""
+
+import asyncio
+import itertools
+import os
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import uvloop
+
+from harness.services import whole_stack
+from loadtests import usage
+from loadtests.report import Report
+from loadtests.samples import description
+from loadtests.wire import Wire
+
+_ROUNDS, _PATIENT_CALLERS, _TIMES = 3, (8, 64), 10
+# Until then the queues are filling, and nothing is counted.
+_SETTLING_SECONDS = 3
+_AT_ONCE_MS = 100
+
+
+@dataclass
+class Turn:
+    wire: Wire
+    pids: dict[str, int]
+    statuses: Counter[int] = field(default_factory=Counter)
+    refusal_ms: list[float] = field(default_factory=list)
+    cores: dict[str, float] = field(default_factory=dict)
+    drawn_a_second: float = 0
+    calls_a_second: float = 0
+    over: bool = False
+
+    async def call(self, number: int) -> None:
+        reply = await self.wire.compose(**description(number))
+        self.statuses[reply.status] += 1
+        if reply.status == 429:
+            self.refusal_ms.append(1000 * reply.seconds)
+
+    async def watch(self, seconds: float) -> None:
+        await asyncio.sleep(_SETTLING_SECONDS)
+        before, spent, started = self.statuses.copy(), usage.cpu_seconds(self.pids), time.perf_counter()
+        await asyncio.sleep(seconds)
+        counted, elapsed = self.statuses - before, time.perf_counter() - started
+        self.drawn_a_second, self.calls_a_second = counted[200] / elapsed, counted.total() / elapsed
+        self.cores = {name: (now - spent[name]) / elapsed for name, now in usage.cpu_seconds(self.pids).items()}
+        self.over = True
+
+    async def in_turn(self, callers: int, seconds: float) -> "Turn":
+        numbers = itertools.count()
+
+        async def keep_calling() -> None:
+            while not self.over:
+                await self.call(next(numbers))
+
+        await asyncio.gather(self.watch(seconds), *(keep_calling() for _ in range(callers)))
+        return self
+
+    async def by_the_clock(self, rate: float, seconds: float) -> "Turn":
+        started, sent = time.perf_counter(), 0
+        async with asyncio.TaskGroup() as calls:
+            calls.create_task(self.watch(seconds))
+            while not self.over:
+                while sent < (time.perf_counter() - started) * rate:
+                    calls.create_task(self.call(sent := sent + 1))
+                await asyncio.sleep(0.01)
+        return self
+
+
+def run(report: Report, seconds: float) -> None:
+    with whole_stack(report.folder) as server:
+        wire, pids = Wire(server.url, server.caller().key), server.state()["pids"] | {"callers": os.getpid()}
+        uvloop.run(_measure(report, wire, pids, seconds))
+
+
+async def _measure(report: Report, wire: Wire, pids: dict[str, int], seconds: float) -> None:
+    patient: dict[int, list[float]] = {callers: [] for callers in _PATIENT_CALLERS}
+    floods = []
+    for _ in range(_ROUNDS):
+        for callers, rates in patient.items():
+            turn = await Turn(wire, pids).in_turn(callers, seconds * 2 / 3)
+            rates.append(turn.drawn_a_second)
+            report.line(f"{callers:4} callers in turn: {rates[-1]:.1f} faces/s; cores: {usage.listed(turn.cores, 2)}")
+        peak = max(float(np.median(rates)) for rates in patient.values())
+        floods.append(turn := await Turn(wire, pids).by_the_clock(_TIMES * peak, seconds))
+        report.line(
+            f"{turn.calls_a_second:4.0f} calls a second:  {turn.drawn_a_second:.1f} faces/s; "
+            f"cores: {usage.listed(turn.cores, 2)}"
+        )
+    wire.close()
+    flooded = float(np.median([turn.drawn_a_second for turn in floods]))
+    statuses = sum((turn.statuses for turn in floods), Counter[int]())
+    middle, high = np.percentile([ms for turn in floods for ms in turn.refusal_ms] or [np.inf], [50, 95])
+    report.goal(set(statuses) == {200, 429}, f"every call was drawn or refused: {dict(statuses)}")
+    report.goal(high <= _AT_ONCE_MS, f"a refusal takes {middle:.1f} ms, p95 {high:.1f} (goal: {_AT_ONCE_MS})")
+    report.goal(
+        flooded >= 0.9 * peak, f"{flooded:.1f} of a peak of {peak:.1f} faces/s: {flooded / peak:.0%} (goal: 90%)"
+    )

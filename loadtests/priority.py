@@ -1,0 +1,89 @@
+"""One agency's interview, on an idle `sketsa serve` and beside its own backlog."""
+
+import asyncio
+import json
+import random
+import time
+from collections import deque
+
+import numpy as np
+import uvloop
+
+from harness.services import whole_stack
+from loadtests.report import Report
+from loadtests.samples import description
+from loadtests.wire import Wire
+
+_CALLS, _PAUSE_SECONDS = 150, 0.2
+# More than are drawn while the backlog is sent and the calls are timed.
+_SPARE_JOBS = 3000
+_SENDERS, _COLLECTORS = 16, 2
+
+
+def run(report: Report, jobs: int) -> None:
+    with whole_stack(report.folder) as server:
+        # Only so that the backlog is sent quickly.
+        key = server.caller(calls_per_second=10**5, backlog_faces=2 * (jobs + _SPARE_JOBS)).key
+        uvloop.run(_measure(report, Wire(server.url, key), jobs))
+
+
+async def _measure(report: Report, wire: Wire, jobs: int) -> None:
+    await _interview(wire, 10)
+    idle = await _interview(wire, _CALLS)
+    backlog = _Backlog(wire)
+    await backlog.start(jobs + _SPARE_JOBS)
+    before, started = len(backlog.waiting), time.perf_counter()
+    busy = await _interview(wire, _CALLS)
+    left = len(backlog.waiting)
+    rate = (before - left) / (time.perf_counter() - started)
+    await backlog.stop()
+    for name, times in (("idle", idle), ("beside the backlog", busy)):
+        report.line("{}: median {:.1f} ms, p95 {:.1f}, most {:.1f}".format(name, *np.percentile(times, [50, 95, 100])))
+    report.goal(left >= jobs and rate > 0, f"the backlog went from {before} to {left} jobs, at {rate:.1f} a second")
+    ratio = float(np.percentile(busy, 95) / np.percentile(idle, 95))
+    report.goal(ratio <= 2, f"p95 is {ratio:.2f} times its idle value (goal: 2)")
+
+
+async def _interview(wire: Wire, calls: int) -> list[float]:
+    times, pauses = [], random.Random(0)
+    for number in range(calls):
+        await asyncio.sleep(pauses.uniform(0, _PAUSE_SECONDS))
+        reply = await wire.compose(**description(number))
+        assert reply.status == 200, reply.body
+        times.append(1000 * reply.seconds)
+    return times
+
+
+class _Backlog:
+    """Its results are collected as they come. Otherwise it would pause, and be in nobody's way."""
+
+    def __init__(self, wire: Wire) -> None:
+        self._wire, self._stopping = wire, False
+        self.waiting: deque[str] = deque()
+
+    async def start(self, jobs: int) -> None:
+        numbers = iter(range(10**9))
+
+        async def send() -> None:
+            while len(self.waiting) < jobs:
+                reply = await self._wire.compose(**description(next(numbers)), priority="backlog", wait=0)
+                assert reply.status in (200, 202), reply.body
+                self.waiting.append(json.loads(reply.body)["id"])
+
+        self._collectors = asyncio.gather(*(self._collect() for _ in range(_COLLECTORS)))
+        await asyncio.gather(*(send() for _ in range(_SENDERS)))
+        # The collectors catch up.
+        await asyncio.sleep(3)
+
+    async def stop(self) -> None:
+        self._stopping = True
+        await self._collectors
+        self._wire.close()
+
+    async def _collect(self) -> None:
+        while not self._stopping:
+            if not self.waiting:
+                await asyncio.sleep(0.1)
+                continue
+            reply = await self._wire.call(f"GET /v1/jobs/{self.waiting.popleft()}?wait=60&image_format=raw")
+            assert reply.status == 200 and b'"status":"done"' in reply.body[:200], reply.body[:200]
