@@ -26,7 +26,8 @@ def missing(what):
 
 
 def program(name):
-    folders = [TOOLS / name / "bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
+    postgres = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    folders = [TOOLS / name / "bin", TOOLS / "cluster" / "bin", Path(sys.executable).parent, *postgres]
     return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]])) or missing(name)
 
 

@@ -1,0 +1,26 @@
+# A site's own overlay, to copy: its images and host, managed Redis and PostgreSQL, and a model registry.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: sketsa
+resources: [../cpu]
+components:
+  - ../../components/always-warm
+  - ../../components/managed-backends
+  - ../../components/registry
+images:
+  - {name: sketsa.invalid/sketsa, newName: images.example.org/sketsa}
+configMapGenerator:
+  - name: settings
+    behavior: merge
+    literals:
+      - REDIS_ADDRESS=redis.example.org:6380
+      - REDIS_SCHEME=rediss
+      - REDIS_TLS=enable
+      - SKETSA_DATABASE_URL=postgresql://sketsa@postgres.example.org:5432/sketsa?sslmode=verify-full
+      # The public authorities. For a private one, mount its certificate and name it here.
+      - PGSSLROOTCERT=/etc/ssl/certs/ca-certificates.crt
+patches:
+  - target: {kind: Ingress}
+    patch: |
+      - {op: replace, path: /spec/rules/0/host, value: composites.example.org}
+      - {op: replace, path: /spec/tls/0/hosts/0, value: composites.example.org}

@@ -1,0 +1,39 @@
+"""The container file and the Bentos. No image is built."""
+
+import re
+import subprocess
+import zipfile
+
+import yaml
+
+from harness.programs import ROOT, program
+from sketsa.hosting.alone import SERVICES
+
+
+def test_hadolint_finds_nothing():
+    done = subprocess.run([program("hadolint"), ROOT / "deploy/Dockerfile"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_every_image_runs_as_the_pods_user():
+    text = (ROOT / "deploy/Dockerfile").read_text()
+    assert re.findall(r"^USER (.*)", text, re.MULTILINE) == ["10001"]
+    assert set(re.findall(r"^FROM runtime AS (\w+)", text, re.MULTILINE)) == {"cpu", "cuda", "train"}
+
+
+def test_the_serving_image_has_no_torch_and_no_link_to_the_source(cpu_image):
+    packages = next(cpu_image.glob("lib/*/site-packages"))
+    assert (packages / "sketsa/jobs/lua/claim.lua").exists() and not (packages / "torch").exists()
+
+
+def test_bentoml_builds_a_bento_for_each_service(tmp_path, with_uv):
+    environment = with_uv | {"BENTOML_HOME": str(tmp_path)}
+    done = subprocess.run(["deploy/bentos.sh"], cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    for name, service in SERVICES.items():
+        (bento,) = (file.parent for file in tmp_path.glob(f"bentos/sketsa-{name}/*/bento.yaml"))
+        assert yaml.safe_load((bento / "bento.yaml").read_text())["service"] == service
+        (wheel,) = bento.glob("src/wheels/*.whl")
+        assert any(file.endswith(".onnx") for file in zipfile.ZipFile(wheel).namelist())
+        requirements = (bento / "env/python/requirements.txt").read_text()
+        assert wheel.name in requirements and "onnxruntime==" in requirements
