@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from functools import lru_cache
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, PngImagePlugin
 
@@ -18,6 +19,8 @@ _XMP = (
     'Iptc4xmpExt:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia"/>'
     "</rdf:RDF></x:xmpmeta>"
 )
+# The signature, and the IHDR chunk.
+_PNG_HEADER_BYTES = 33
 _CAPTION_HEIGHT = 24
 _PAIRS_ACROSS = 3
 
@@ -33,12 +36,11 @@ def captioned_png(picture: np.ndarray, language: str, size: int = SIZE, note: st
         picture = np.asarray(enlarged.filter(ImageFilter.UnsharpMask(1.5, 50, 0)))
     mode = "RGB" if picture.ndim == 3 else "L"
     strips = [_strip(line, picture.shape[1], mode, scale) for line in (CAPTIONS[language], note) if line]
-    metadata = PngImagePlugin.PngInfo()
-    metadata.add_itxt("XML:com.adobe.xmp", _XMP)
-    Image.fromarray(np.concatenate([picture, *strips])).save(
-        png := io.BytesIO(), "PNG", pnginfo=metadata, compress_level=1
-    )
-    return png.getvalue()
+    pixels = np.concatenate([picture, *strips])
+    # OpenCV encodes in half of Pillow's time, but writes no metadata.
+    png = cv2.imencode(".png", pixels if mode == "L" else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+    PngImagePlugin.putchunk(xmp := io.BytesIO(), b"iTXt", b"XML:com.adobe.xmp\0\0\0\0\0", _XMP.encode())
+    return png[:_PNG_HEADER_BYTES] + xmp.getvalue() + png[_PNG_HEADER_BYTES:]
 
 
 def contact_sheet(faces: Sequence[tuple[int, np.ndarray, np.ndarray]]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A simulated witness, who remembers a photo perfectly and judges likeness by dlib's distance. No person does either."""
+"""A simulated witness, who remembers a photo perfectly and judges likeness by dlib. No person does either."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

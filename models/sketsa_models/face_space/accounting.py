@@ -28,10 +28,12 @@ def shown(recipe: Recipe, catalog: Catalog) -> Attributes:
     attributes |= catalog.heads[latent.parts["head"]].hair | {part: layers[part] for part in WORN}
     kind = layers["beard"].split()[-1]
     attributes["facial_hair"] = "mustache" if kind == "none" and layers["mustache"] != "none" else kind
-    for name, color in (("hair_color", recipe.colors.hair), ("eye_color", recipe.colors.eye)):
-        if word := next((word for word, known in PALETTE[name].items() if known == color), None):
-            attributes[name] = word
-    return attributes
+    return attributes | colors_of(recipe)
+
+
+def colors_of(recipe: Recipe) -> dict[str, str]:
+    painted = {"hair_color": recipe.colors.hair, "eye_color": recipe.colors.eye}
+    return {name: word for name, color in painted.items() for word, known in PALETTE[name].items() if known == color}
 
 
 def nearest_word(name: str, dials: dict[str, float]) -> str | None:

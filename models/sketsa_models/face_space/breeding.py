@@ -1,6 +1,6 @@
 """Breeds the next grid from the faces that a witness picked and rejected.
 
-Children's shapes scatter, in opposite pairs, around a point uphill from the picks. Each part comes from one of the
+Children's shapes scatter evenly around a point uphill from the picks. Each part comes from one of the
 picks or from a fresh face that fits the description, by Thompson sampling. What the witness stated stays as stated.
 """
 
@@ -26,11 +26,16 @@ GRID = 9
 REMEMBERED_GRIDS = 8
 
 # How far children scatter in the first bred grid, and how far a shape may go where the witness stated nothing.
-_SPREAD = per_dimension(0.19, 0.15, 0.12, 0.35)
+_SPREAD = per_dimension(0.22, 0.18, 0.12, 0.35)
 _REACH = per_dimension(1.1, 0.7, 2, 2)
 _NARROWING, _NARROWEST = 0.85, 0.6
 _STEPS_UPHILL = 5
 _CURIOSITY = 0.35
+# A part counts this much less for each face of the grid that has it, so that the nine can be told apart.
+_SAMENESS = 0.05
+_INNER = np.flatnonzero(per_dimension(1, 0, 0, 0))
+# The corners of a regular simplex: one for each child, all equally far from each other.
+_CORNERS = np.linalg.qr(np.eye(GRID - 1) - 1 / (GRID - 1))[0][:, : GRID - 2]
 # A stated feature stays this near to its word.
 _LEEWAY = 0.25
 # These shape the whole face, so locking any feature but the hair holds them too.
@@ -67,7 +72,7 @@ class Breeder:
         parents = [pick for pick in picks if shown(pick, self.catalog)["sex"] == person["sex"]]
         children = [nearest]
         for number, shape in enumerate(_shapes(picks, taste, len(verdicts), rng)):
-            child = self._with_parts(nearest, [*parents, next(lenders)], taste, rng)
+            child = self._with_parts(children, [*parents, next(lenders)], taste, rng)
             # An appearance that the witness left open stays open in a few children.
             if number % 4 == 3 and not whole_face_held and not isinstance(self.stated.get("appearance"), str):
                 child = borrowing(child, next(strangers), _DONORS)
@@ -79,16 +84,22 @@ class Breeder:
             children.append(child)
         return children
 
-    def _with_parts(self, child: Recipe, givers: Sequence[Recipe], taste: Taste, rng: np.random.Generator) -> Recipe:
+    def _with_parts(
+        self, grid: Sequence[Recipe], givers: Sequence[Recipe], taste: Taste, rng: np.random.Generator
+    ) -> Recipe:
+        child = grid[0]
         marks = [mark_of(stamp, self.catalog) for stamp in latent_of(child).marks]
         marked = {(mark["place"], mark["side"]) for mark in marks}
-        uncovering = [each for each in givers if marked.isdisjoint(self.catalog.heads[_parts(each)["head"]].covers)]
+        heads = [self.catalog.heads[latent_of(each).parts["head"]] for each in givers]
+        uncovering = [each for each, head in zip(givers, heads, strict=True) if marked.isdisjoint(head.covers)]
         for feature in (*FEATURES.values(), _WHOLE_FACE):
             fit = (uncovering or givers) if "head" in feature.parts else givers
-            offers = list({tuple(_parts(each)[part] for part in feature.parts): each for each in fit[::-1]}.values())
-            beliefs = [taste.of_parts(offer, feature.parts) for offer in offers]
-            draws = [mean + _CURIOSITY * deviation * rng.standard_normal() for mean, deviation in beliefs]
-            child = borrowing(child, offers[int(np.argmax(draws))], feature)
+            offers, used = {_parts(each, feature): each for each in fit[::-1]}, [_parts(each, feature) for each in grid]
+            draws = {}
+            for parts, offer in offers.items():
+                mean, deviation = taste.of_parts(offer, feature.parts)
+                draws[parts] = mean + _CURIOSITY * deviation * rng.standard_normal() - _SAMENESS * used.count(parts)
+            child = borrowing(child, offers[max(draws, key=draws.__getitem__)], feature)
         return child
 
     def _with_shape(self, child: Recipe, shape: np.ndarray) -> Recipe:
@@ -118,12 +129,13 @@ def _shapes(picks: Sequence[Recipe], taste: Taste, generation: int, rng: np.rand
     center = np.average([shape_of(pick) for pick in picks], axis=0, weights=[2] + [1] * (len(picks) - 1))
     for _ in range(_STEPS_UPHILL):
         center = (center + taste.slope(center) * _SPREAD**2).clip(-_REACH, _REACH)
-    steps = rng.standard_normal((GRID // 2, len(center))) * _SPREAD * max(_NARROWING ** (generation - 1), _NARROWEST)
-    return center + np.concatenate([steps, -steps])
+    axes = rng.standard_normal((_CORNERS.shape[1], len(center)))
+    axes[:, _INNER] = np.linalg.qr(axes[:, _INNER].T)[0].T * np.sqrt(len(_INNER))
+    return center + _CORNERS @ axes * _SPREAD * max(_NARROWING ** (generation - 1), _NARROWEST)
 
 
-def _parts(recipe: Recipe) -> dict[str, int]:
-    return latent_of(recipe).parts
+def _parts(recipe: Recipe, feature: Feature) -> tuple[int, ...]:
+    return tuple(latent_of(recipe).parts[part] for part in feature.parts)
 
 
 def _check_locks(locks: Collection[str], picks: Sequence[Recipe]) -> None:

@@ -22,7 +22,7 @@ class Slider:
     low: float = -1.5
     high: float = 1.5
     step: float = 0.05
-    nudge: float = 0.5
+    nudge: float = 0.6
 
 
 def _group(group: str, *names: str, low: float = -1.5) -> list[Slider]:

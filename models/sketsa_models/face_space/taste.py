@@ -17,7 +17,8 @@ from sketsa_models.face_space.recipe import Recipe
 # A shape is these dials, and then the noise.
 EVOLVING = (*OPEN_DIALS, "age")
 
-_NEAREST, _PICKED, _REJECTED = 1.5, 0.8, -1.0
+# A score for the first, second and any later pick.
+_PICKED, _REJECTED = (1.5, 1.0, 0.65), -1.0
 _DOUBT = 0.25
 _SHAPE_VARIANCE = 1.45
 _PART_VARIANCES = {"eyes": 0.1, "nose": 0.1, "mouth": 0.1, "group": 0.2, "head": 0.05, "average": 0.03}
@@ -37,7 +38,7 @@ _SALIENCE = per_dimension(1, 0.6, 0.6, 0.18 / np.sqrt(np.arange(1, NOISE + 1))) 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What a witness made of a grid. Picks and rejects are places in it, from 0; the first pick is the nearest."""
+    """What a witness made of a grid. Picks and rejects are places in it, from 0; the nearest pick is first."""
 
     faces: Sequence[Recipe]
     picks: Sequence[int] = ()
@@ -45,8 +46,8 @@ class Verdict:
 
     def scores(self) -> np.ndarray:
         scores = np.zeros(len(self.faces))
-        scores[list(self.picks)], scores[list(self.rejects)] = _PICKED, _REJECTED
-        scores[list(self.picks[:1])] = _NEAREST
+        scores[list(self.rejects)] = _REJECTED
+        scores[list(self.picks)] = np.take(_PICKED, np.arange(len(self.picks)), mode="clip")
         return scores - scores.mean()
 
 

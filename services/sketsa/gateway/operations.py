@@ -36,7 +36,11 @@ class Operation:
 
 
 def _at_desk(call: Callable[[Desk, Any], Awaitable[Any]]) -> Callable[[Gateway, Caller, Any], Awaitable[Any]]:
-    return lambda gateway, caller, request: call(Desk(gateway, caller), request)
+    async def handler(gateway: Gateway, caller: Caller, request: c.Request) -> Any:
+        with gateway.upload_share(caller, request):
+            return await call(Desk(gateway, caller), request)
+
+    return handler
 
 
 # fmt: off

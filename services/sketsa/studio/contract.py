@@ -28,6 +28,8 @@ from sketsa_models.face_space.sliders import SLIDERS, Slider
 
 _POSITIONS = {name: {"type": "number", "minimum": each.low, "maximum": each.high} for name, each in SLIDERS.items()}
 
+MAX_DETAILS = 800
+
 Number = Annotated[int, Field(ge=1, le=10**6)]
 Offset = Annotated[int, Field(ge=0, le=10**6)]
 InGrid = Annotated[int, Field(ge=1, le=GRID)]
@@ -163,7 +165,7 @@ class VersionRequest(InterviewRequest):
 
 class BulletinRequest(VersionRequest):
     contact: Annotated[str, Field(max_length=300)] = ""
-    details: Annotated[str, Field(max_length=800)] | None = Field(
+    details: Annotated[str, Field(max_length=MAX_DETAILS)] | None = Field(
         None, description="Height, clothes and the like. By default, those of the statement."
     )
     variants: list[str] = Field([], max_length=4)

@@ -66,6 +66,8 @@ async def make_bulletin(desk: Desk, request: contract.BulletinRequest) -> File:
         drawn = await desk.draw([Work("compose", made[name]) for name in names])
     statement, language = sitting.state.statement, language_of(request, sitting)
     stated_details = "; ".join(span.text for span in statement.reading.other_details) if statement.reading else ""
+    if request.details is None and len(stated_details) > contract.MAX_DETAILS:
+        raise InvalidArgument("The statement has more other details than fit on the page. Give a shorter `details`.")
     bulletin = Bulletin(
         agency=desk.agency,
         case=sitting.case,

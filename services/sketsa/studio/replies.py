@@ -10,13 +10,12 @@ from sketsa.gateway.replies import picture
 from sketsa.records.case_documents import CaseHeading, InterviewRecord
 from sketsa.stages.work import Work
 from sketsa.studio import contract, statements
-from sketsa.studio.sitting import Sitting, attribute_changes
+from sketsa.studio.sitting import Sitting, departures
 from sketsa.studio.wording import wording
 from sketsa_models.errors import ReleaseMissing
-from sketsa_models.face_space.accounting import account, mark_of
+from sketsa_models.face_space.accounting import account, colors_of, mark_of
 from sketsa_models.face_space.drawable import OLDEST_DRAWN, YOUNGEST_DRAWN
 from sketsa_models.face_space.inner_face import hair_blurred
-from sketsa_models.face_space.recipe import COLOR_ATTRIBUTES
 from sketsa_models.face_space.sliders import positions
 
 
@@ -75,7 +74,6 @@ def grid_reply(sitting: Sitting, language: str, drawn: Sequence[Work], blur_hair
 
 def _working_face(sitting: Sitting, language: str, drawn: Work | None) -> contract.WorkingFace:
     recipe = sitting.face
-    changes = attribute_changes(sitting.state.statement.attributes, recipe.attributes)
     face = contract.WorkingFace(
         number=1,
         step=sitting.face_step,
@@ -85,10 +83,10 @@ def _working_face(sitting: Sitting, language: str, drawn: Work | None) -> contra
         is_drawing=recipe.latent is None,
         is_signed=sitting.state.is_signed,
         attributes=recipe.attributes,
-        departures=[change for change in changes if change.before is not None],
+        departures=departures(sitting.state.statement.attributes, recipe.attributes),
     )
     if recipe.latent is None:
-        face.filled_in = {name: "chosen by Sketsa" for name in COLOR_ATTRIBUTES[1:] if name not in recipe.attributes}
+        face.filled_in = {name: word for name, word in colors_of(recipe).items() if recipe.attributes.get(name) != word}
         return face
     face.filled_in, face.not_drawn = account(recipe, sitting.catalog)
     face.sliders = positions(recipe)

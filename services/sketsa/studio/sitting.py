@@ -9,9 +9,10 @@ from sketsa.records.tables import timestamp
 from sketsa.studio import contract, statements
 from sketsa_models.description.changes import read_changes
 from sketsa_models.description.reading import Span
-from sketsa_models.description.schema import NAMES, Attributes, validate
+from sketsa_models.description.schema import NAMES, Attributes, options, validate
 from sketsa_models.errors import InvalidArgument, NoChangeUnderstood, NotFound, OutOfOrder
 from sketsa_models.face_space import editing, sliders
+from sketsa_models.face_space.accounting import could_be
 from sketsa_models.face_space.breeding import GRID, Breeder
 from sketsa_models.face_space.catalog import Catalog
 from sketsa_models.face_space.drawable import OLDEST_DRAWN, YOUNGEST_DRAWN, drawable
@@ -198,6 +199,21 @@ class Sitting:
 def attribute_changes(before: Attributes, after: Attributes) -> list[Change]:
     differing = [name for name in NAMES if before.get(name) != after.get(name)]
     return [Change(kind="attribute", name=name, before=before.get(name), after=after.get(name)) for name in differing]
+
+
+def departures(first: Attributes, now: Attributes) -> list[Change]:
+    """Where the witness has gone back on their first account. Adding to it, or narrowing it, is not that."""
+
+    def holds(name: str, before: Any, after: Any) -> bool:
+        if before is None or after is None:
+            return before is None
+        if name == "marks":
+            return all(any(could_be(mark, each) for each in after) for mark in before)
+        if name == "age":
+            return before[0] <= after[0] and after[1] <= before[1]
+        return set(options(after)) <= set(options(before))
+
+    return [each for each in attribute_changes(first, now) if not holds(each.name, each.before, each.after)]
 
 
 def _verdict(faces: list[Recipe], picks: list[int], rejects: list[int]) -> Verdict:

@@ -9,11 +9,11 @@ from harness.programs import ROOT, environment, program
 from sketsa.gateway.operations import OPERATIONS
 from sketsa.server_settings import ServerSettings
 
-API, OPERATIONS_PAGE = ((ROOT / "docs" / name).read_text() for name in ("api.md", "operations.md"))
+API, STUDIO, OPERATIONS_PAGE = ((ROOT / f"docs/{name}.md").read_text() for name in ("api", "studio-api", "operations"))
 
 
-def run_example(caller, folder, language, *interpreter):
-    (script,) = re.findall(rf"```{language}\n(.*?)```", API, re.DOTALL)
+def run_example(caller, folder, language, *interpreter, page=API):
+    (script,) = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
     folders = [Path(sys.executable).parent, Path(program("grpcurl")).parent, Path(program("curl")).parent]
     variables = {"URL": caller.server.url, "GRPC": caller.server.grpc_address}
     variables["PATH"] = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
@@ -36,7 +36,11 @@ def test_the_python_example_works(caller, tmp_path):
     assert (tmp_path / "rendered" / "photo-1.png").exists()
 
 
+def test_the_studios_example_works(caller, tmp_path):
+    run_example(caller, tmp_path, "python", sys.executable, page=STUDIO)
+    assert (tmp_path / "bulletin.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_every_call_and_setting_is_documented():
-    calls = API + (ROOT / "docs" / "studio-api.md").read_text()
-    assert [each.name for each in OPERATIONS if f"| `{each.route}` | `{each.name}` |" not in calls] == []
+    assert [each.name for each in OPERATIONS if f"| `{each.route}` | `{each.name}` |" not in API + STUDIO] == []
     assert [name for name in ServerSettings.model_fields if f"`{name.upper()}`" not in OPERATIONS_PAGE] == []

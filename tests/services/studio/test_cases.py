@@ -5,11 +5,13 @@ import json
 import subprocess
 import zipfile
 
+import httpx
 import pytest
 from sqlalchemy import func, select
 
 from harness.interviews import drafted, text_of, with_a_face
 from harness.programs import ROOT
+from harness.services import lone_gateway
 from sketsa.gateway.operations import OPERATIONS
 from sketsa.records import tables
 from sketsa.records.audit_entry import verify
@@ -47,6 +49,13 @@ def test_a_number_is_found_and_is_unique_however_it_is_typed(request, server):
         studio.create_case("lp b12 iii\u200b 2026\n")
     with pytest.raises(errors.CaseNotFound):
         studio.case("a\0b")
+
+
+def test_a_case_and_a_session_outlast_the_gateway_that_made_them(stack, caller, redis_server, tmp_path):
+    interview = caller.client.studio.sign_off(with_a_face(caller.client.studio), 7)
+    cookies, path = caller.http.post("/v1/session").cookies, f"/v1/interviews/{interview.id}"
+    with lone_gateway(tmp_path, data_dir=stack.settings.data_dir, redis_url=redis_server.url) as later:
+        assert httpx.get(later.url + path, cookies=cookies, timeout=90).json() == caller.http.get(path).json()
 
 
 def test_to_another_agency_a_case_does_not_exist(stack, exported):

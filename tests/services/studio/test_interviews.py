@@ -95,6 +95,7 @@ def test_a_mark_lands_where_it_was_pointed_and_is_named_by_the_persons_own_side(
     rows, columns = np.nonzero(frame(plain.face.sketch) - frame(marked.face.sketch) > 60)
     assert np.hypot(columns.mean() - 150, rows.mean() - 226) < 2
     assert marked.face.attributes["marks"] == [{"kind": "mole", "place": "chin", "side": "left"}]
+    assert [change.name for change in marked.face.departures] == []
     for x, y in [(4, 100), (128, 25)]:
         with pytest.raises(errors.MarkHidden):
             studio.place_mark(marked, "scar", x, y)
@@ -159,8 +160,9 @@ def test_a_change_that_is_sent_again_is_made_once(caller, studio):
 def test_a_whole_interview_over_grpc(caller):
     case = caller.grpc("CreateCase", number="LP/1")
     interview = caller.grpc("AddInterview", id=case.id, witness="Saksi A", language="id")
+    about = {"incident_at": "2026-03-14", "seen_photos": "no"}
     for name, fields in [
-        ("SaveStatement", {"text": "Pria 30-an", "corrections": {"age": [40, 49]}, "incident_at": "2026-03-14", "seen_photos": "no"}),
+        ("SaveStatement", {"text": "Pria 30-an", "corrections": {"age": [40, 49]}, **about}),
         ("FreezeStatement", {}),
         ("Breed", {}),
         ("Breed", {"picks": [2, 3], "rejects": [1], "locks": ["nose"]}),

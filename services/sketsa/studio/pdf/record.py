@@ -11,7 +11,7 @@ from sketsa.pictures import CAPTIONS
 from sketsa.records.case_documents import CaseHeading, InterviewRecord, Statement, Version
 from sketsa.studio.pdf import typesetting as page
 from sketsa.studio.pdf.typesetting import HEADING, LABEL, SMALL, WIDTH, facts, picture, style, table, text
-from sketsa.studio.sitting import attribute_changes
+from sketsa.studio.sitting import departures
 from sketsa.studio.wording import Wording
 
 _LABELS = 52 * mm
@@ -70,14 +70,14 @@ def _statement(statement: Statement, words: Wording) -> Iterator[Any]:
 
 
 def _version(record: InterviewRecord, version: Version, pictures: Sequence[bytes], words: Wording) -> Iterator[Any]:
-    changes = attribute_changes(record.state.statement.attributes, record.recipes[version.step][0].attributes)
+    changes = departures(record.state.statement.attributes, record.recipes[version.step][0].attributes)
     yield text(words("record", "version", number=version.number, step=version.step), HEADING)
     yield table([[picture(png, 52 * mm) for png in pictures]], [56 * mm] * 2)
     about = {
         "signed": f"{words.moment(version.time)} · {version.officer}",
         "likeness": f"{version.likeness} / 10",
         "remarks": version.remarks,
-        "departures": "\n".join(words.change(change) for change in changes if change.before is not None),
+        "departures": "\n".join(map(words.change, changes)),
         "sketch_sha256": version.sketch_sha256,
         "photo_sha256": version.photo_sha256,
     }

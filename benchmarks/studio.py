@@ -1,0 +1,82 @@
+"""Times a slider and a grid, in Chromium and as bare calls, against the sketch stage's time for one face."""
+
+import os
+from collections import defaultdict
+from itertools import count
+
+import numpy as np
+
+import sketsa
+from benchmarks.stack import served
+from benchmarks.timing import in_turns, spread, table
+from harness.browser import DESKTOP, chromium, sign_in
+from harness.interviews import at_the_grid, with_a_face
+from sketsa.stages.work import Work
+from sketsa_models.face_space.recipe import Recipe
+
+ROUNDS, EACH, ALLOWANCE_MS = 5, 8, 50
+
+# From the officer's action until the new pictures are decoded, and the next frame begins.
+_UNTIL_SHOWN = """async (act, selector) => {
+    const sources = () => [...document.querySelectorAll(selector)].map((image) => image.src).join();
+    const [before, started] = [sources(), performance.now()];
+    await new Promise((resolve) => {
+        const watcher = new MutationObserver(() => sources() !== before && resolve(watcher.disconnect()));
+        watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["src"] });
+        act();
+    });
+    await Promise.all([...document.querySelectorAll(selector)].map((image) => image.decode()));
+    await new Promise(requestAnimationFrame);
+    return performance.now() - started;
+}"""
+_SLIDE = f"""(value) => ({_UNTIL_SHOWN})(() => {{
+    const slider = document.getElementById("slider-nose_width");
+    slider.value = value;
+    slider.dispatchEvent(new Event("input"));
+}}, "#sketch")"""
+_PICK = """() => "face-3 face-5 face-7 reject-2 reject-4".split(" ").map((id) => document.getElementById(id).click())"""
+_BREED = f"""() => ({_UNTIL_SHOWN})(() => document.getElementById("next").click(), ".board img")"""
+
+
+def main() -> None:
+    print(f"Load average before: {os.getloadavg()[0]:.1f}")
+    with served() as caller, chromium() as browser:
+        studio, chain = caller.client.studio, sketsa.Chain()
+        face, grids, turns = with_a_face(studio), [at_the_grid(studio)], count()
+        work = [Work("sketch", Recipe.parse(face.face.recipe))]
+        calls = {
+            "One sketch, in the stage": lambda: chain.run(work),
+            "Slider, as a call": lambda: studio.preview(face, {"nose_width": next(turns) % 20 / 20}),
+            "Grid, as a call": lambda: grids.append(studio.breed(grids.pop(), [3, 5, 7], [2, 4])),
+        }
+        context = browser.new_context(**DESKTOP)
+        (adjusting := context.new_page()).goto(f"{caller.server.url}/#/interviews/{face.id}")
+        sign_in(adjusting, caller.key)
+        (breeding := context.new_page()).goto(f"{caller.server.url}/#/interviews/{at_the_grid(studio).id}")
+        adjusting.wait_for_selector("#sketch")
+        breeding.wait_for_selector("#face-9")
+
+        times: dict[str, list[float]] = defaultdict(list)
+        for _ in range(ROUNDS):
+            for name, samples in in_turns(calls, 1, EACH, pause=0.03).items():
+                times[name] += samples
+            for _ in range(EACH):
+                adjusting.wait_for_timeout(50)
+                times["Slider, in Chromium"].append(adjusting.evaluate(_SLIDE, next(turns) % 20 / 20))
+            for _ in range(EACH):
+                breeding.evaluate(_PICK)
+                breeding.wait_for_timeout(200)
+                times["Grid, in Chromium"].append(breeding.evaluate(_BREED))
+
+    sketch = float(np.median(times["One sketch, in the stage"]))
+    limits = {"Slider": 2 * sketch + ALLOWANCE_MS, "Grid": 9 * sketch + ALLOWANCE_MS}
+    rows = []
+    for name, samples in times.items():
+        limit = limits.get(name.partition(",")[0])
+        verdict = ["", ""] if limit is None else [f"{limit:.0f}", "yes" if np.median(samples) <= limit else "no"]
+        rows.append([name, spread(samples), *verdict])
+    table(["What", "ms", "Limit", "Met"], rows)
+
+
+if __name__ == "__main__":
+    main()
