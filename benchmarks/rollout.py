@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -30,6 +31,8 @@ from harness.releases import drawn_by, variant
 from harness.services import whole_stack
 
 REST_SECONDS, BASELINE_SECONDS, GOAL_SECONDS = 2, 5, 10
+# Of 255. On Triton a face may share a batch, which rounds differently.
+TOLERANCE = {"cpu": 0, "triton": 2}
 
 
 class Call(NamedTuple):
@@ -115,12 +118,15 @@ def measure(runtime: str, folder: Path, releases: list[Release], rate: float) ->
                 kept += client.compose(TEXTS[0])
                 times["rollback"].append(switch(calls, registry, base, "rollback"))
                 print(f"{runtime:7} memory after round {number}: {megabytes(processes)}", flush=True)
-        same = sum(np.array_equal(client.redraw(face.recipe).photo, face.photo) for face in kept)
-        restarts = server.log.read_text().count('"restarting"')
         if triton:
             print(f"{runtime:7} models in Triton at the end: {len(triton.loaded())}")
+        moved = max(np.abs(client.redraw(face.recipe).photo.astype(int) - face.photo).max() for face in kept)
+        events = Counter(re.findall(r'"event": "(\w+)"', server.log.read_text()))
     faults = Counter(call.fault for call in calls if call.fault)
-    print(f"{runtime:7} {faults.total()} of {len(calls)} calls failed, {restarts} restarts", *faults.items())
+    print(
+        f"{runtime:7} {faults.total()} of {len(calls)} calls failed, {events['restarting']} restarts", *faults.items()
+    )
+    print(f"{runtime:7} log events: {dict(events)}")
     for action, pairs in times.items():
         whole, after = np.array(pairs).T
         print(
@@ -128,9 +134,9 @@ def measure(runtime: str, folder: Path, releases: list[Release], rate: float) ->
             f"after the command returns, {np.median(after):.1f} and {after.max():.1f}"
         )
     print(f"{runtime:7} calls before: {latency(before)}; while switching: {latency(calls[len(before) :])}")
-    print(f"{runtime:7} recipes of rolled-back releases with the same pixels: {same} of {len(kept)}", flush=True)
+    print(f"{runtime:7} {len(kept)} recipes of rolled-back releases redraw to within {moved} of 255", flush=True)
     longest = max(whole for pairs in times.values() for whole, _ in pairs)
-    return not faults and not restarts and same == len(kept) and longest < GOAL_SECONDS
+    return not faults and not events["restarting"] and moved <= TOLERANCE[runtime] and longest < GOAL_SECONDS
 
 
 def main() -> None:

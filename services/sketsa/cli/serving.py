@@ -25,7 +25,7 @@ def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Serve HTTP and gRPC: the gateway, the three stages and a Redis."""
+    """Serve the studio, HTTP and gRPC: the gateway, the three stages and a Redis."""
     from sketsa.hosting.alone import run_alone
 
     settings = server_settings(data_dir, port=port, host=host)
@@ -51,8 +51,9 @@ def serve(
         else:
             key = f"{keys.add(engine, 'default', 'operator', 'admin')}  (shown only now)"
         engine.dispose()
-        lines = {"HTTP": stack.addresses["gateway"], "gRPC": stack.addresses["grpc"], "Data": settings.data_dir}
-        print(*(f"{name}  {value}" for name, value in lines.items()), f"Key   {key}", sep="\n")
+        http, grpc = stack.addresses["gateway"], stack.addresses["grpc"]
+        lines = {"Studio": f"{http}/", "HTTP": http, "gRPC": grpc, "Data": settings.data_dir, "Key": key}
+        print(*(f"{name:7} {value}" for name, value in lines.items()), sep="\n")
         print("Sketsa is ready. Ctrl-C stops it.", flush=True)
 
     stack.run(announce)

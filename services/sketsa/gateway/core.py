@@ -3,9 +3,11 @@
 import asyncio
 import uuid
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
+from pydantic import BaseModel
 from sqlalchemy import Engine
 
 from sketsa.gateway import contract, drawing, replies
@@ -48,14 +50,19 @@ class Gateway:
         return await asyncio.to_thread(read, request.text)
 
     async def draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
-        """An upload stays in memory for as long as its call lasts, so each agency has a share."""
         self.jobs.shed(caller.agency.name, request.priority)
+        with self.upload_share(caller, request):
+            return await self._draw(caller, request)
+
+    @contextmanager
+    def upload_share(self, caller: Caller, request: BaseModel) -> Iterator[None]:
+        """An upload stays in memory for as long as its call lasts, so each agency has a share."""
         agency, size = caller.agency.name, sum(len(value) for _, value in request if isinstance(value, bytes))
         if size and self._upload_bytes[agency] + size > _UPLOAD_BYTES_AN_AGENCY:
             raise errors.QueueFull(f"Your agency may have {_UPLOAD_BYTES_AN_AGENCY >> 20} MB of uploads in open calls.")
         self._upload_bytes[agency] += size
         try:
-            return await self._draw(caller, request)
+            yield
         finally:
             self._upload_bytes[agency] -= size
 

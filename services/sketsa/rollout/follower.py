@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 # A release that was half copied may be whole by then.
 _POLLS_BEFORE_RETRY = 10
+# While a switch is under way it looks this many times as often, but not for ever.
+_HURRY, _HURRIED_POLLS = 4, 60
 _REGISTRY_AWAY = "The release cannot be read from the model registry just now."
 
 
@@ -40,7 +42,8 @@ class Follower(ABC, Generic[Loaded]):
     def stop(self) -> None:
         self._stopping.set()
 
-    def poll(self) -> None:
+    def poll(self) -> bool:
+        """Whether the service has caught up."""
         try:
             self.wanted, self.registry_fault = self.releases.routing(), None
         except SketsaError as fault:
@@ -49,7 +52,9 @@ class Follower(ABC, Generic[Loaded]):
             self.registry_fault = fault
         known = {*self.wanted.in_use, *self.wanted.fallbacks}
         self.refusals = {name: refusal for name, refusal in dict(self.refusals).items() if name in known}
-        metrics.ROLLOUT_BEHIND.set(not self.catch_up() or self.registry_fault is not None)
+        caught_up = self.catch_up()
+        metrics.ROLLOUT_BEHIND.set(not caught_up or self.registry_fault is not None)
+        return caught_up
 
     def named(self, name: str) -> Loaded:
         """May read the registry, so call it off the event loop."""
@@ -79,9 +84,10 @@ class Follower(ABC, Generic[Loaded]):
         return True
 
     def _keep_polling(self) -> None:
-        while not self._stopping.wait(self.settings.registry_seconds):
+        seconds, behind = self.settings.registry_seconds, 0
+        while not self._stopping.wait(seconds / _HURRY if 0 < behind <= _HURRIED_POLLS else seconds):
             try:
-                self.poll()
+                behind = 0 if self.poll() else behind + 1
             except Exception:
                 metrics.ROLLOUT_BEHIND.set(1)
                 log.exception("rollout_failed")

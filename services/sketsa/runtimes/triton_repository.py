@@ -32,9 +32,16 @@ def models_in(release: Release) -> list[str]:
 
 def model_config(name: str, graph: bytes) -> ModelConfig:
     session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
-    inputs, outputs = _tensors(session.get_inputs()), _tensors(session.get_outputs())
-    # The workers make the batches, so to Triton the batch is a dimension like any other.
-    return ModelConfig(name=name, backend="onnxruntime", max_batch_size=0, input=inputs, output=outputs)
+    return ModelConfig(
+        name=name,
+        backend="onnxruntime",
+        # The workers make the batches, so to Triton the batch is a dimension like any other.
+        max_batch_size=0,
+        input=_tensors(session.get_inputs()),
+        output=_tensors(session.get_outputs()),
+        # One on each GPU. On a CPU Triton would make two, at twice the memory and time to load.
+        instance_group=[{"count": 1}],
+    )
 
 
 def write_repository(release: Release, folder: Path) -> list[str]:

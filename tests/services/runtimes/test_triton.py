@@ -62,7 +62,7 @@ def test_triton_gets_each_promoted_release_and_is_rid_of_old_ones(triton, make_q
         for old, new in pairwise(variants[:3]):
             promoter.promote(new.name)
             assert draws(old)
-            eventually(lambda new=new: traffic.poll() or traffic.live().name == new.name)
+            eventually(lambda new=new: traffic.poll() and traffic.live().name == new.name)
             assert model_name(new, "text_to_sketch") in triton.loaded() and draws(new)
         eventually(lambda: triton.loaded() == {model_name(release, "text_to_sketch") for release in variants[1:3]})
         assert draws(variants[0])
