@@ -1,7 +1,6 @@
 """Writes a release's model card."""
 
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
@@ -25,6 +24,7 @@ _ORIGINS = {
 
 def model_card(release: Release, scores: Sequence[Score]) -> str:
     made, drawn = Provenance.of_release(release), {face.person[:2] for face in release.catalog.faces}
+    lacking = {sex: [word for word in CHOICES["appearance"] if (sex, word) not in drawn] for sex in CHOICES["sex"]}
     source = Path(__file__).with_name("card.md.jinja").read_text(encoding="utf-8")
     return Template(source, trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined).render(
         name=release.name,
@@ -36,5 +36,5 @@ def model_card(release: Release, scores: Sequence[Score]) -> str:
         table=scores_table(scores, made.groups),
         metrics=METRICS,
         measured={score.metric for score in scores},
-        lacking=[" ".join(group) for group in product(CHOICES["sex"], CHOICES["appearance"]) if group not in drawn],
+        lacking=[f"{sex} and {' or '.join(words)}" for sex, words in lacking.items() if words],
     )

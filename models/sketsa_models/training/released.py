@@ -33,7 +33,8 @@ def released_framer(release: Release) -> Framer:
     model, framer, pages = onnx.load_from_string(graph := release.graph("framer")), Framer().eval(), example_pages()
     stored, kernels = _stored(model), [node.input[1:] for node in model.graph.node if node.op_type == "Conv"]
     ran: list[nn.Module] = []
-    layers = {layer: name for name, layer in framer.named_modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)}
+    kinds = (nn.Conv2d, nn.BatchNorm2d)
+    layers: dict[nn.Module, str] = {layer: name for name, layer in framer.named_modules() if isinstance(layer, kinds)}
     hooks = [layer.register_forward_pre_hook(lambda layer, _: ran.append(layer)) for layer in layers]
     framer(*map(torch.tensor, pages.values()))
     for hook in hooks:

@@ -60,7 +60,8 @@ def claim_settings(folder: Path, settings: Mapping[str, Any]) -> None:
 
 
 def is_made_with(folder: Path, settings: Mapping[str, Any]) -> bool:
-    return (folder / _SETTINGS).exists() and (folder / _SETTINGS).read_text() == json.dumps(settings)
+    record = folder / _SETTINGS
+    return record.exists() and json.loads(record.read_text()) == json.loads(json.dumps(settings))
 
 
 def mark_made_with(folder: Path, settings: Mapping[str, Any]) -> None:

@@ -16,8 +16,8 @@ from sketsa_models.training.preparation.entries import Entry, Remark, Unfit
 
 MAX_PHOTOS = 200_000
 _NO_PERSON = (
-    "The labels have no person column, so each photo counts as a person of its own, unless it is a copy of another. "
-    "If anyone has several photos, add one: otherwise that person may be both trained on and held out."
+    "Photos that name no person: {}. Each counts as a person of its own, unless it is a copy of another. If anyone has "
+    "several photos, fill in a person column: otherwise that person may be both trained on and held out."
 )
 
 
@@ -46,8 +46,6 @@ def read_photo_set(
         for row in _rows(labels, survey):
             matching.take(row)
         matching.found.notices += [f"Passed over: {what}." for what in survey.skipped]
-        if {"person", "id"}.isdisjoint(survey.headings.values()):
-            matching.found.notices.append(_NO_PERSON)
     return matching.finish()
 
 
@@ -125,6 +123,8 @@ class _Matching:
         for path, name in self._drawings.names.items():
             if path not in used:
                 found.remarks.append(Remark(f"Drawing {name}", "no_photo", "No usable row has a photo of this name."))
+        if nameless := sum("person" not in entry.labels for entry in found.entries):
+            found.notices.append(_NO_PERSON.format(nameless))
         for pictures in (self.photos, self.pairs, self._drawings):
             found.notices += [f"Passed over: {what}." for what in pictures.skipped]
         return found

@@ -82,7 +82,7 @@ def test_a_workbook_with_headings_of_its_own_is_read_through_a_map(read, tmp_pat
 def test_a_bad_row_is_listed_and_costs_no_other(read, row, code):
     found = read(f"file,sex,age\n007.jpg,male,34\n{row}")
     assert len(found.entries) == 1 and remarked(found)[0] == (f"Row 3: {row.split(',')[0]}", code)
-    assert "no person column" in found.notices[0]
+    assert "name no person: 1." in found.notices[0]
 
 
 def test_rows_that_disagree_about_a_photo_are_both_left_out(read):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 from statistics import fmean
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -40,6 +41,8 @@ _IN_AN_AVERAGE, _AVERAGES_IN_A_GROUP = 10, 4
 _EARS, _BARE_HEADS = 3, 6
 _OTHERWISE = "Add photos, or keep a release's sketches with --from RELEASE --models sketch_to_photo,framer."
 
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
 Members = tuple[Source, ...]
 
 
@@ -174,7 +177,7 @@ class Blender:
         return Blend(face, path, _common_parts(members) if kind == "face" else ())
 
 
-def in_turn(groups: Iterable[Iterable], limit: int) -> list:
+def in_turn(groups: Iterable[Iterable[Item]], limit: int) -> list[Item]:
     """Takes from each group in turn, so that a limit never thins a group that is already thin."""
     return list(islice((item for turn in zip_longest(*groups) for item in turn if item), limit))
 
@@ -187,7 +190,7 @@ def _groups(donors: Sequence[Source], size: int) -> dict[tuple[str, str], list[S
     return {key: groups[key] for key in sorted(groups) if _people(groups[key]) >= size}
 
 
-def grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> dict:
+def grouped(sources: Iterable[Source], key: Callable[[Source], Key]) -> dict[Key, list[Source]]:
     groups = defaultdict(list)
     for source in sources:
         groups[key(source)].append(source)

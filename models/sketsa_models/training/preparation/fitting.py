@@ -87,7 +87,12 @@ def measure(annotator: Annotator, faces: Sequence[Face]) -> dict[str, object]:
         if (framed := _if_in_frame(face, annotator.framer)) is not None:
             found.append((face, annotator.annotate(framed)))
     errors = np.stack([np.linalg.norm(ours.landmarks - face.landmarks, axis=1) for face, ours in found])
-    parts = {"all": np.s_[:], "eyes": np.concatenate(mesh.EYES), "lips": mesh.LIPS, "outline": mesh.OUTLINE}
+    parts = {
+        "all": list(range(478)),
+        "eyes": [*mesh.EYES[0], *mesh.EYES[1]],
+        "lips": mesh.LIPS,
+        "outline": mesh.OUTLINE,
+    }
     figures: dict[str, object] = {"faces": len(found)}
     figures |= {f"{part}_px": round(float(errors[:, points].mean()), 2) for part, points in parts.items()}
     for name, (_, words) in GUESSED.items():
