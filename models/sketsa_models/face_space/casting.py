@@ -1,13 +1,18 @@
 """Chooses which heads and faces of the bank a composite is blended from."""
 
-from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Iterator, Mapping, Set
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from sketsa_models.description.schema import Attributes, options
-from sketsa_models.face_space.catalog import Catalog, Head, Person
+from sketsa_models.face_space.catalog import Catalog, Person
 
+# A column of the catalog, and what each of its values costs.
+_Cost = tuple[str, Callable[[Any], float]]
+
+_FACE_PARTS = ("average", "eyes", "nose", "mouth", "elder")
 # Who may stand in when an appearance has too few sources of its own, and how reluctantly.
 _KIN = {
     "southeast_asian": {"east_asian": 2.0, "latin_american": 4.5, "south_asian": 5.0},
@@ -24,81 +29,96 @@ _STATED = {"hair_length": 8000.0, "hair_texture": 4000.0, "hairline": 2000.0, "h
 _HEAD_REPEAT = 25.0
 _USUAL_LENGTHS = {"male": {"short": 0, "shaved": 1, "bald": 12, "medium": 7, "long": 30},
                   "female": {"long": 0, "medium": 0, "short": 3, "shaved": 60, "bald": 60}}  # fmt: skip
+_USUAL_TEXTURES = {
+    "african": {"coily": 0, "curly": 14, "wavy": 40, "straight": 40},
+    "east_asian": {"straight": 0, "wavy": 9, "curly": 40, "coily": 60},
+    "southeast_asian": {"straight": 0, "wavy": 3, "curly": 12, "coily": 60},
+    "others": {"straight": 0, "wavy": 1, "curly": 4, "coily": 60},
+}
 
 
 class Casting:
     """Casts one grid, candidate after candidate, remembering who it has used."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._heads_used: Counter[int] = Counter()
-        self._faces_used: Counter[tuple[str, int]] = Counter()
+        self._heads, self._faces = catalog.head_columns, catalog.face_columns
+        self._head_uses = np.zeros(len(catalog.heads))
+        self._has_led = np.zeros((len(_FACE_PARTS), len(catalog.faces)), bool)
 
     def head(
         self, person: Person, stated: Attributes, marked: Set[tuple[str, str | None]], rng: np.random.Generator
     ) -> int:
-        wanted = {name: options(stated[name]) for name in _STATED if name in stated}
-        costs = [
-            _hair_cost(head, person, wanted, stated)
-            + 600 * (not marked.isdisjoint(head.covers))
-            + _HEAD_REPEAT * min(self._heads_used[number], 20)
-            for number, head in enumerate(self._catalog.heads)
-        ]
-        self._heads_used[chosen := _cheapest(costs, rng)] += 1
+        costs = _HEAD_REPEAT * np.minimum(self._head_uses, 20)
+        for column, cost in _head_costs(person, stated, marked):
+            costs += self._heads[column].each(cost)
+        self._head_uses[chosen := _cheapest(costs, rng)] += 1
         return chosen
 
     def faces(self, person: Person, rng: np.random.Generator) -> dict[str, int]:
-        distances = np.array([_distance(face.person, person) for face in self._catalog.faces])
+        distances = sum(self._faces[column].each(cost) for column, cost in _face_costs(person))
+        # A mild cost only: a steep one would drive a long grid away from the stated appearance.
+        repeats = 2 * self._has_led + 0.5 * self._has_led.sum(axis=0)
         chosen: dict[str, int] = {}
-        for part in ("average", "eyes", "nose", "mouth", "elder"):
-            unfit = np.array([1000.0 * (part not in face.parts) for face in self._catalog.faces])
-            costs = unfit + distances * (0.3 if part == "elder" else 1)
+        for row, part in enumerate(_FACE_PARTS):
+            costs = self._faces["parts"].each(partial(_unfit_for, part)) + repeats[row]
+            costs += distances * (0.3 if part == "elder" else 1)
             costs[list(chosen.values())] += 8
-            # A mild cost only: a steep one would drive a long grid away from the stated appearance.
-            for used_part, number in self._faces_used:
-                costs[number] += 2.5 if used_part == part else 0.5
             chosen[part] = _cheapest(costs, rng)
-        self._faces_used.update(chosen.items())
+            self._has_led[row, chosen[part]] = True
         return chosen
 
 
-def _cheapest(costs: list[float] | np.ndarray, rng: np.random.Generator) -> int:
+def _cheapest(costs: np.ndarray, rng: np.random.Generator) -> int:
     return int(np.argmin(costs - 1.2 * rng.gumbel(size=len(costs))))
 
 
-def _distance(source: Person, wanted: Person) -> float:
-    kin = 0 if source.appearance == wanted.appearance else _KIN[wanted.appearance].get(source.appearance, _STRANGER)
+def _unfit_for(part: str, parts: tuple[str, ...]) -> float:
+    return 1000 * (part not in parts)
+
+
+def _face_costs(person: Person) -> Iterator[_Cost]:
+    kin = _KIN[person.appearance] | {person.appearance: 0}
+    yield "appearance", lambda appearance: kin.get(appearance, _STRANGER)
+    yield "sex", lambda sex: 14 * (sex != person.sex)
     # Wrinkles can be added to a younger source more easily than taken from an older one.
-    years = source.age - wanted.age
-    return kin + 14 * (source.sex != wanted.sex) + min((years / 8) ** 2 if years > 0 else -years / 9, 14)
+    yield "age", lambda age: min(((age - person.age) / 8) ** 2 if age > person.age else (person.age - age) / 9, 14)
 
 
-def _hair_cost(head: Head, person: Person, wanted: dict[str, list[str]], stated: Attributes) -> float:
-    hair = head.hair
-    cost = sum(_STATED[name] for name, words in wanted.items() if hair.get(name) not in words)
-    if "hair_length" not in wanted:
-        cost += _USUAL_LENGTHS[person.sex][hair["hair_length"]]
-        cost += 900 * (
-            hair["hair_length"] == "bald" and ("hair_color" in stated or stated.get("headwear", "none") != "none")
-        )
-    if "hair_texture" not in wanted and (texture := hair.get("hair_texture")):
-        coily = texture == "coily"
-        cost += (
-            40 * (not coily and person.sex == "male") + 12 * (not coily)
-            if person.appearance == "african"
-            else 60 * coily
-        )
-        cost += 4 * (texture == "curly")
-    if "hair_style" not in wanted:
-        cost += 30 * (hair.get("hair_style") == "braided")
-        cost += 30 * (hair.get("hair_style") == "tied" and "hair_length" in wanted)
-    if "hairline" not in wanted:
-        cost += (hair.get("hairline") == "receding") * (40 if person.sex == "female" or person.age < 40 else 1)
-        brow_matters = stated.get("headwear", "none") != "none" or not stated.keys().isdisjoint(
-            {"forehead", "brow_height", "brow_thickness"}
-        )
-        cost += (hair.get("hairline") == "fringe") * (200 if brow_matters else 1 + 4 * (person.age > 45))
+def _head_costs(person: Person, stated: Attributes, marked: Set[tuple[str, str | None]]) -> Iterator[_Cost]:
+    covered = stated.get("headwear", "none") != "none"
+    for name, unstated in _unstated_hair_costs(person, stated, covered).items():
+        if name in stated:
+            yield name, _by_word(dict.fromkeys(options(stated[name]), 0), _STATED[name])
+        else:
+            yield name, _by_word(unstated, 0)
+    yield "sex", lambda sex: 9 * (sex != person.sex)
+    yield "age", lambda age: abs(age - person.age) / 20
+    if marked:
+        yield "covers", lambda covers: 600 * (not marked.isdisjoint(covers))
+    if "ears" in stated:
+        yield "ears_show", lambda ears_show: 200 * (not ears_show)
+    # Big hair would have to be cut to fit under a cap.
+    if covered:
+        yield "reach", lambda reach: 4 * max(reach - 76, 0)
     # Nothing may show from under a hijab or a helmet.
-    cost += 20000 * (stated.get("headwear") in ("hijab", "helmet") and hair["hair_length"] != "bald")
-    cost += 200 * ("ears" in stated and not head.ears_show)
-    return cost + 9 * (head.person.sex != person.sex) + abs(head.person.age - person.age) / 20
+    if stated.get("headwear") in ("hijab", "helmet"):
+        yield "hair_length", _by_word({"bald": 0}, 20000)
+
+
+def _unstated_hair_costs(person: Person, stated: Attributes, covered: bool) -> dict[str, Mapping[str, float]]:
+    """What nobody mentioned is unremarkable."""
+    lengths = _USUAL_LENGTHS[person.sex]
+    brow_matters = covered or not stated.keys().isdisjoint({"forehead", "brow_height", "brow_thickness"})
+    return {
+        "hair_length": lengths | {"bald": lengths["bald"] + 900 * (covered or "hair_color" in stated)},
+        "hair_texture": _USUAL_TEXTURES.get(person.appearance, _USUAL_TEXTURES["others"]),
+        "hair_style": {"braided": 90, "tied": 200 * ("hair_length" in stated)},
+        "hairline": {
+            "receding": 40 if person.sex == "female" or person.age < 40 else 1,
+            "fringe": 200 if brow_matters else 1 + 4 * (person.age > 45),
+        },
+    }
+
+
+def _by_word(costs: Mapping[str, float], otherwise: float) -> Callable[[str], float]:
+    return lambda word: costs.get(word, otherwise)

@@ -1,7 +1,10 @@
 """What a release's bank holds. Positions in these lists are the sketch graph's part numbers."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel
 
 # The attributes that a head's hair may have.
@@ -18,6 +21,8 @@ class Head(BaseModel, frozen=True):
     person: Person
     hair: dict[str, str]
     ears_show: bool
+    # How far the hair stands from the midline at the temples, in pixels.
+    reach: int
     # The places and sides where this hair would hide a mark.
     covers: list[tuple[str, str | None]]
 
@@ -25,6 +30,20 @@ class Head(BaseModel, frozen=True):
 class InnerFace(BaseModel, frozen=True):
     person: Person
     parts: list[str]
+
+
+class Column:
+    """One field of many entries. A cost is worked out once for each of its few values."""
+
+    def __init__(self, values: Iterable[Hashable]) -> None:
+        self._values: dict[Hashable, int] = {}
+        self._codes = np.array([self._values.setdefault(value, len(self._values)) for value in values], int)
+
+    def __contains__(self, value: Hashable) -> bool:
+        return value in self._values
+
+    def each(self, cost: Callable[[Any], float]) -> np.ndarray:
+        return np.array([cost(value) for value in self._values], float)[self._codes]
 
 
 class Catalog(BaseModel, frozen=True):
@@ -36,3 +55,17 @@ class Catalog(BaseModel, frozen=True):
     stamps: list[str]
     # Where on the mean shape a mark goes: the distance from the midline, and the height.
     places: dict[str, tuple[int, int]]
+
+    @cached_property
+    def head_columns(self) -> dict[str, Column]:
+        columns = {name: Column(head.hair.get(name) for head in self.heads) for name in HAIR_SHAPE}
+        columns |= {name: Column(getattr(head, name) for head in self.heads) for name in ("ears_show", "reach")}
+        return columns | _people(self.heads) | {"covers": Column(frozenset(head.covers) for head in self.heads)}
+
+    @cached_property
+    def face_columns(self) -> dict[str, Column]:
+        return _people(self.faces) | {"parts": Column(tuple(face.parts) for face in self.faces)}
+
+
+def _people(entries: list[Head] | list[InnerFace]) -> dict[str, Column]:
+    return {name: Column(getattr(entry.person, name) for entry in entries) for name in Person._fields}

@@ -58,8 +58,16 @@ OPEN_DIALS = (*(name for name in _SCALES if name != "lip_curve"), "face_length",
 _OUTLINE_DIALS = ("build", "jaw", "cheek_fullness", "chin_width", "chin_length", "face_length", "ear_size")
 
 
-def open_dials(rng: np.random.Generator) -> dict[str, float]:
-    return {name: rng.uniform(-1, 1) * (0.27 if name in _OUTLINE_DIALS else 0.48) for name in OPEN_DIALS}
+_OPEN_RANGES = dict.fromkeys(_OUTLINE_DIALS, 0.25) | {"lips": 0.35}
+# Shares of a turn. They are unrelated, or two dials would always move together.
+_STEPS = 0.15 + 0.7 * (np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61]) % 1)
+
+
+def open_dials(rng: np.random.Generator, candidate: int = 0) -> dict[str, float]:
+    """With the same `rng`, successive candidates step around each dial's range, so that no two are alike."""
+    starts, steps = rng.random(len(OPEN_DIALS)), rng.permutation(_STEPS)
+    settings = np.sin(2 * np.pi * (starts + candidate * steps)).tolist()
+    return {name: at * _OPEN_RANGES.get(name, 0.52) for name, at in zip(OPEN_DIALS, settings, strict=True)}
 
 
 # About how many pixels each dial widens the jaw by, and how far they may go together.

@@ -22,7 +22,7 @@ _EXCLUDES: list[tuple[str, str, str, set[str] | None]] = [
 # What covers which attributes, and which places of marks.
 _COVERS: dict[tuple[str, str], tuple[str, ...]] = {
     ("headwear", "hijab"): (*_HAIR, "ears", "neck"),
-    ("headwear", "hood"): ("hair_length", "hair_style", "ears", "neck"),
+    ("headwear", "hood"): ("hair_length", "hair_texture", "hair_style", "ears", "neck"),
     ("headwear", "helmet"): (*_HAIR, "ears", "forehead"),
     ("headwear", "cap"): ("hairline", "forehead"),
     ("headwear", "beanie"): ("hairline", "forehead"),
@@ -32,6 +32,8 @@ _COVERS: dict[tuple[str, str], tuple[str, ...]] = {
     ("face_cover", "mask"): ("nose_length", "nose_width", "lips", "mouth", "lip_curve", "chin", "facial_hair",
                              "facial_hair_amount", "upper_lip", "nose", "lip", "cheek"),
 }  # fmt: skip
+# These leave too little of short hair in view to show its texture or style.
+_OVER_SHORT_HAIR = ("cap", "beanie", "hat")
 
 
 def drawable(stated: Attributes) -> tuple[Attributes, list[Conflict]]:
@@ -55,6 +57,8 @@ def hidden(stated: Attributes, drawn: Attributes) -> dict[str, str]:
     reasons: dict[str, str] = {}
     for (name, value), covered in _COVERS.items():
         if drawn.get(name) == value:
+            if value in _OVER_SHORT_HAIR and drawn.get("hair_length") in ("shaved", "short"):
+                covered = (*covered, "hair_texture", "hair_style")
             reasons |= {other: f"hidden by the {value}" for other in covered if stated.get(other, "none") != "none"}
             for number, mark in enumerate(stated.get("marks", [])):
                 if mark["place"] in covered:

@@ -35,15 +35,18 @@ class _Dice:
     """Each choice has a generator of its own, so that restating one attribute leaves the other choices alone."""
 
     def __init__(self, seed: int, candidate: int) -> None:
-        self._seed, self._candidate = seed, candidate
+        self._seed, self.candidate = seed, candidate
 
     def __call__(self, topic: str) -> np.random.Generator:
-        return np.random.default_rng([self._seed, self._candidate + 1, zlib.crc32(topic.encode())])
+        return np.random.default_rng([self._seed, self.candidate + 1, zlib.crc32(topic.encode())])
+
+    def for_the_grid(self, topic: str) -> np.random.Generator:
+        return _Dice(self._seed, -1)(topic)
 
     def in_turn(self, topic: str, words: Sequence[str]) -> str:
         """Successive candidates go through the alternatives, so that a small grid shows them all."""
-        order = _Dice(self._seed, -1)(topic).permutation(len(words))
-        return words[order[self._candidate % len(words)]]
+        order = self.for_the_grid(topic).permutation(len(words))
+        return words[order[self.candidate % len(words)]]
 
 
 def plans(
@@ -51,15 +54,16 @@ def plans(
 ) -> Iterator[Plan]:
     """An endless grid of candidates. `stated` has passed `drawable`; `population` is the agency's appearances."""
     casting = Casting(catalog)
+    known = [word for word in CHOICES["appearance"] if word in catalog.face_columns["appearance"]]
     for candidate in count():
         dice = _Dice(seed, candidate)
-        drawn = _settled(stated, dice, population or CHOICES["appearance"])
+        drawn = _settled(stated, dice, population or known or CHOICES["appearance"])
         person = Person(drawn["sex"], drawn["appearance"], drawn["age"])
         marks = place_marks(stated, catalog, dice("marks"))
         head = casting.head(person, {name: drawn.get(name) for name in stated}, marks.spots.keys(), dice("head"))
         parts = {"head": head, "group": catalog.groups.index(person[:2]), **casting.faces(person, dice("faces"))}
-        for part, shown in _layers(drawn).items():
-            variants = [number for number, name in enumerate(catalog.layers[part]) if name == shown]
+        for part, layer in _layers(drawn).items():
+            variants = [number for number, name in enumerate(catalog.layers[part]) if name == layer]
             parts[part] = variants[dice(part).integers(len(variants))]
         noise = dice("noise").standard_normal(NOISE).clip(-2, 2).round(3).tolist()
 
@@ -67,11 +71,16 @@ def plans(
         not_drawn = {
             mark: "hidden by the hair" for spot, mark in marks.spots.items() if spot in catalog.heads[head].covers
         }
-        not_drawn |= _unmatched_hair(drawn, catalog.heads[head]) | hidden(stated, drawn) | marks.not_drawn
+        shown = catalog.heads[head].hair | drawn
+        not_drawn |= _unmatched_hair(drawn, catalog.heads[head]) | hidden(stated, shown) | marks.not_drawn
         if "facial_hair_amount" in stated and drawn["facial_hair"] in ("none", "stubble"):
             not_drawn["facial_hair_amount"] = "it applies to a mustache, goatee or beard"
-        filled_in = _filled_in(stated, catalog.heads[head].hair | drawn)
-        covered = hidden(filled_in, drawn)
+        filled_in = _filled_in(stated, shown)
+        if person.appearance not in known:
+            filled_in.pop("appearance", None)
+            if "appearance" in stated:
+                not_drawn["appearance"] = "this release was trained on no such faces"
+        covered = hidden(filled_in, shown)
         filled_in = {name: value for name, value in filled_in.items() if name not in covered} | marks.filled_in
         yield Plan(
             Recipe(release=release, attributes=stated, colors=Colors.of(drawn), latent=latent), filled_in, not_drawn
@@ -121,7 +130,8 @@ def _layers(drawn: Attributes) -> dict[str, str]:
 
 
 def _dials(drawn: Attributes, dice: _Dice) -> dict[str, float]:
-    dials = dict.fromkeys(DIALS, 0.0) | open_dials(dice("dials")) | {"age": age_dial(drawn["age"])}
+    dials = dict.fromkeys(DIALS, 0.0) | open_dials(dice.for_the_grid("dials"), dice.candidate)
+    dials["age"] = age_dial(drawn["age"])
     for name, settings in SETTINGS.items():
         dials |= settings.get(drawn.get(name, ""), {})
     return {name: round(value, 3) for name, value in tempered(dials).items()}

@@ -13,11 +13,13 @@ from torch import Tensor, nn
 
 from sketsa_models.face_space.layout import DIALS, FIELD, INNER, MOUTH, PARTS, SHAPE_DIALS, STAMP
 from sketsa_models.imaging.frame import SIZE
-from sketsa_models.imaging.pencil import COMPOSITE_TONE_WEIGHT, LINE_SIGMA, strokes
+from sketsa_models.imaging.pencil import LINE_SIGMA, composite_strokes
 from sketsa_models.networks.finisher import Finisher
+from sketsa_models.networks.resampling import Blur, places, sample
 
 _DARKEST, _GRAY_STEP = -3.0, 1 / 64
 _TOP, _BOTTOM, _LEFT, _RIGHT = INNER
+_FIELD_STEP = (SIZE - 1) / (FIELD - 1)
 
 
 def pack_gray(gray: np.ndarray) -> np.ndarray:
@@ -40,22 +42,6 @@ def _in_frame(inner_NHW: Tensor) -> Tensor:
     return F.pad(inner_NHW, (_LEFT, SIZE - _RIGHT, _TOP, SIZE - _BOTTOM))
 
 
-class _Blur(nn.Module):
-    """A Gaussian blur as two matrix products, which ONNX Runtime runs faster than a one-channel convolution."""
-
-    def __init__(self, height: int, width: int, sigma: float) -> None:
-        super().__init__()
-        self.down, self.across = nn.Buffer(self._matrix(height, sigma)), nn.Buffer(self._matrix(width, sigma).T)
-
-    @staticmethod
-    def _matrix(size: int, sigma: float) -> Tensor:
-        distance = (torch.arange(size)[:, None] - torch.arange(size)) / sigma
-        return F.normalize(torch.exp(-0.5 * distance**2) * (distance.abs() < 4), p=1, dim=1)
-
-    def forward(self, image_NHW: Tensor) -> Tensor:
-        return self.down @ image_NHW @ self.across
-
-
 class FaceSpace(nn.Module):
     if TYPE_CHECKING:
 
@@ -67,17 +53,17 @@ class FaceSpace(nn.Module):
             self.register_buffer(name, torch.tensor(array.astype(np.float32) if array.dtype == float else array))
         # Set once it is trained. Without one, the bare draft is drawn.
         self.finisher: Finisher | None = None
-        self.soften = _Blur(_BOTTOM - _TOP, _RIGHT - _LEFT, 2.5)
-        self.surround = _Blur(SIZE, SIZE, LINE_SIGMA)
-        self.still = nn.Buffer(_places(FIELD, FIELD))
-        self.mouth_still = nn.Buffer(_places(MOUTH[1] - MOUTH[0], MOUTH[3] - MOUTH[2]))
+        self.soften = Blur(_BOTTOM - _TOP, _RIGHT - _LEFT, 2.5)
+        self.surround = Blur(SIZE, SIZE, LINE_SIGMA)
+        self.still = nn.Buffer(places(FIELD, FIELD))
+        self.mouth_still = nn.Buffer(places(MOUTH[1] - MOUTH[0], MOUTH[3] - MOUTH[2]))
         self.stretch = nn.Buffer(F.interpolate(torch.eye(FIELD)[None], SIZE, mode="linear", align_corners=True)[0])
 
     def forward(self, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor, marks_NM3: Tensor) -> Tensor:
         """A mark is its stamp's number, x and y. Returns uint8 sketches, (N, H, W)."""
         gray, _ = self.draft(parts_NP, dials_ND, noise_NZ, marks_NM3)
         gray = self.warp(gray[:, None], parts_NP, dials_ND, noise_NZ)[:, 0].exp()
-        return (strokes(gray, self.surround(gray), tone=COMPOSITE_TONE_WEIGHT) * 255 + 0.5).to(torch.uint8)
+        return (composite_strokes(gray, self.surround(gray)) * 255 + 0.5).to(torch.uint8)
 
     def draft(self, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor, marks_NM3: Tensor) -> tuple[Tensor, Tensor]:
         """The picture on the mean shape, and how much of each pixel is hair."""
@@ -106,11 +92,13 @@ class FaceSpace(nn.Module):
     def warp(self, planes_NCHW: Tensor, parts_NP: Tensor, dials_ND: Tensor, noise_NZ: Tensor) -> Tensor:
         amounts = torch.cat([dials_ND[:, : len(SHAPE_DIALS)], noise_NZ], dim=1)
         shift = self.group_shifts[parts_NP[:, PARTS.index("group")]] + (amounts[:, :, None, None] * self.shifts).sum(1)
-        field = (shift * (2 / (SIZE - 1)) @ self.field_weights.float()).view(-1, 2, FIELD, FIELD)
+        field = (shift * (1 / _FIELD_STEP) @ self.field_weights.float()).view(-1, 2, FIELD, FIELD)
         # The field says where points go; sampling needs where they came from, which two rounds find.
         still = self.still
-        source = still - _sample(field, still - _sample(field, still - field))
-        return _sample(planes_NCHW, self.stretch.T @ source @ self.stretch)
+        source = still - sample(field, still - sample(field, still - field))
+        # Below the frame, hair and shirt go on as in a mirror; repeating the last row would streak them.
+        source = _FIELD_STEP * torch.minimum(source, 2 * (FIELD - 1) - source)
+        return sample(planes_NCHW, self.stretch.T @ source @ self.stretch)
 
     def blend(self, part: dict[str, Tensor], dial: dict[str, Tensor]) -> Tensor:
         """The inner face that the finisher is given: its donors, at the stated age."""
@@ -125,12 +113,12 @@ class FaceSpace(nn.Module):
         years_short = dial["age"] - self.face_ages[torch.stack(donors[1:], dim=1)].mean(dim=1)[:, None, None]
         elder = _gray(self.faces[part["elder"]])
         wrinkles = elder - self.soften(elder) - self.mean_detail
-        borrowed = (0.8 * years_short + 0.25 * dial["age"]).clamp(0, 1.2) * skin
+        borrowed = (0.8 * years_short + 0.15 * dial["age"]).clamp(0, 1.1) * skin
         lines, smooth = dial["forehead_lines"].clamp(0, 2), (-dial["forehead_lines"]).clamp(0, 1)
         borrowed = borrowed + forehead * (0.6 * lines - smooth * borrowed)
         # Blending softens, so fine detail is restored.
         sharpen = (
-            0.45 * features + skin * (0.25 + 0.3 * dial["age"] + 0.7 * years_short.clamp(-1, 0)) - forehead * smooth
+            0.45 * features + skin * (0.2 + 0.15 * dial["age"] + 0.7 * years_short.clamp(-1, 0)) - forehead * smooth
         )
         return face + sharpen.clamp(min=-0.8) * (face - self.soften(face)) + borrowed * wrinkles
 
@@ -152,7 +140,7 @@ class FaceSpace(nn.Module):
         """The face's own lower lip drops, and teeth show in the gap."""
         top, bottom, left, right = MOUTH[0] - _TOP, MOUTH[1] - _TOP, MOUTH[2] - _LEFT, MOUTH[3] - _LEFT
         closed = face_NHW[:, top:bottom, left:right]
-        opened = _sample(closed[:, None], self.mouth_still - opening_N11[:, None] * self.jaw_drop)[:, 0]
+        opened = sample(closed[:, None], self.mouth_still - opening_N11[:, None] * self.jaw_drop)[:, 0]
         gray, below_upper_lip, gap = self.teeth
         shown = below_upper_lip.clamp(0, 1) * (opening_N11 * gap - below_upper_lip + 1).clamp(0, 1)
         change = _mix(opened, gray, shown * (4 * opening_N11 * gap).clamp(max=1)) - closed
@@ -163,11 +151,3 @@ class FaceSpace(nn.Module):
         offsets = torch.arange(SIZE) - torch.arange(STAMP)[:, None] + STAMP // 2
         rows, columns = ((offsets == place[:, :, None, None]).float() for place in (y, x))
         return rows.flatten(1, 2).transpose(1, 2) @ (self.stamps[stamp] @ columns).flatten(1, 2)
-
-
-def _places(height: int, width: int) -> Tensor:
-    return torch.stack(torch.meshgrid(torch.linspace(-1, 1, width), torch.linspace(-1, 1, height), indexing="xy"))
-
-
-def _sample(planes_NCHW: Tensor, places_N2HW: Tensor) -> Tensor:
-    return F.grid_sample(planes_NCHW, places_N2HW.permute(0, 2, 3, 1), padding_mode="border", align_corners=True)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from sketsa_models.imaging.frame import BACKDROP, SIZE
 
 _CODE = 64
+_FAINT_INK = 0.04
 
 
 class Painting(NamedTuple):
@@ -57,7 +58,7 @@ class SlimUNet(nn.Module):
 
     def __init__(self, widths: Sequence[int]) -> None:
         super().__init__()
-        self.stem = _conv(1, widths[0], kernel=4, stride=2)
+        self.stem = _conv(2, widths[0], kernel=4, stride=2)
         self.downs = nn.ModuleList(nn.Sequential(_conv(a, b, stride=2), _Residual(b)) for a, b in pairwise(widths))
         self.bottom = _Residual(widths[-1])
         self.place = nn.Parameter(torch.zeros(1, widths[-1], SIZE >> len(widths), SIZE >> len(widths)))
@@ -69,7 +70,8 @@ class SlimUNet(nn.Module):
 
     def forward(self, sketch_N1HW: Tensor, colors_N33: Tensor, stated_N3: Tensor) -> Painting:
         ink = 1 - sketch_N1HW
-        skips = [self.stem(3 * ink - 0.5)]
+        # A light hand, like Inverse GCT, says everything in the first few gray levels.
+        skips = [self.stem(torch.cat([3 * ink - 0.5, 2 * ink / (ink + _FAINT_INK) - 1], dim=1))]
         for down in self.downs:
             skips.append(down(skips[-1]))
         x = self.bottom(skips.pop() + self.place)

@@ -91,7 +91,7 @@ class _Published(Release):
 def _check_complete(release: Release) -> None:
     manifest = release.manifest
     parts = {"data fingerprint": manifest.data_sha256, "metrics": manifest.metrics, CARD: CARD in manifest.files}
-    if (lacking := [part for part, there in parts.items() if not there]) and manifest != Release().manifest:
+    if lacking := [part for part, there in parts.items() if not there]:
         raise ReleaseInvalid(f"Release {release.name} cannot be published without its {' and '.join(lacking)}.")
 
 

@@ -23,6 +23,8 @@ class Phase(Section):
     cooldown: float = Field(0.5, gt=0, le=1)
     fixed_normalization: bool = False
     drafts_per_batch: NonNegativeInt = 0
+    # Pairs that keep the photo's own colors and are drawn by Inverse GCT, as the paper's are.
+    faithful_per_batch: NonNegativeInt = 0
     l1: float = 100
     ssim: float = 0
     total_variation: float = 0

@@ -7,24 +7,28 @@ import numpy as np
 
 from sketsa_models.imaging.frame import SIZE
 from sketsa_models.imaging.pencil import drawn, inverse_gct, relative_gray
-from sketsa_models.imaging.shapes import blur, edge, mix, ramp, to_bytes
+from sketsa_models.imaging.shapes import blob, blur, edge, mix, ramp, to_bytes
 from sketsa_models.training.portraits import Portrait
 
 _HATCH_ANGLES = 12
 _OUTLINE_SIGMA = 0.8
+# Needless lines stay off the cheeks and forehead, or the network would learn to erase scars there.
+_FEATURES = ramp(blob(128, 170, 24, 36) + blob(98, 120, 16, 9) + blob(158, 120, 16, 9), 0.35, 0.6)
 
 
 def random_drawing(photo: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
     """`photo` is the portrait's, repainted. Returns floats from 0 (graphite) to 1 (paper)."""
     style = rng.random()
-    if style < 0.14:
+    if style < 0.05:
         return inverse_gct(to_bytes(mix(0.9, photo, cv2.merge([portrait.matte] * 3))), rng.uniform(1.8, 2.6))
     gray = relative_gray(to_bytes(photo))
     # How dark hair is drawn says little about its color.
     gray *= np.exp(portrait.hair * np.float32(rng.normal(0.1, 0.3)))
     gray = mix(rng.uniform(1, 1.3), gray, portrait.matte)
-    if style < 0.62:
+    if style < 0.45:
         return _own_pencil(gray, portrait, rng)
+    if style < 0.8:
+        return _by_a_trained_hand(gray, portrait, rng)
     return _by_hand(gray, portrait, rng)
 
 
@@ -56,6 +60,38 @@ def _by_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> 
     drawing = blur(drawing, rng.uniform(0.3, 0.9))
     grain = rng.standard_normal((SIZE, SIZE), np.float32) * rng.uniform(0, 0.05) * (1.15 - drawing)
     return np.clip(mix(rng.uniform(0, 0.25), rng.uniform(0.93, 1.03), drawing) + grain, 0, 1)
+
+
+def _by_a_trained_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Generator) -> np.ndarray:
+    """Bare paper for skin, a line wherever the shading turns, and no true black: what is dark is drawn mid-gray."""
+    hair = np.minimum(portrait.hair + portrait.beard, 1)
+    log_gray = np.log(np.maximum(gray, 0.08))
+    simple = cv2.bilateralFilter(log_gray, 7, rng.uniform(0.1, 0.25), 3)
+    hollows = np.maximum(blur(simple, rng.uniform(4, 9)) - simple - np.float32(rng.uniform(0, 0.04)), 0)
+    creases = np.maximum(blur(simple, rng.uniform(1.2, 2.2)) - simple - 0.008, 0)
+    # Brows and eyes are far darker than the nose's folds in a photo, but hardly so in a drawing.
+    ink = rng.uniform(0.1, 0.35) * np.tanh(hollows * np.float32(rng.uniform(2, 6))) * (1 + 0.25 * _hatching(rng))
+    ink += rng.uniform(0.15, 0.45) * np.tanh(creases * np.float32(rng.uniform(6, 18)))
+    ink += rng.uniform(0.05, 0.4) * ramp(simple, -0.6, -1.9)
+    ink = np.maximum(ink, rng.uniform(0.15, 0.6) * _contours(simple, rng)) * portrait.matte
+
+    strands = np.tanh((blur(log_gray, 2) - log_gray) * np.float32(rng.uniform(3, 10)))
+    locks = np.clip(rng.uniform(0.15, 0.4) - rng.uniform(0.15, 0.3) * blur(log_gray, 2), 0.1, 0.72)
+    ink = mix(ink, locks + 0.14 * strands + rng.uniform(0.02, 0.1) * _hatching(rng), hair)
+    ink *= 1 - portrait.cloth * np.float32(rng.random())
+    ink = np.maximum(ink, rng.uniform(0.25, 0.7) * edge(portrait.matte, _OUTLINE_SIGMA))
+    tooth = blur(rng.standard_normal((SIZE, SIZE), np.float32), 0.55) * np.float32(rng.uniform(0.05, 0.35))
+    return np.clip(1 - blur(ink, rng.uniform(0.3, 0.8)) * (1 + tooth), 0, 1)
+
+
+def _contours(log_gray: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Thin lines along edges that a photo shows only as a change of shade: the nose's sides, lids and lips."""
+    soft = blur(log_gray, rng.uniform(1.2, 2.2))
+    slopes = [(cv2.Sobel(soft, cv2.CV_32F, *axis) * 1000).astype(np.int16) for axis in ((1, 0), (0, 1))]
+    threshold = rng.uniform(130, 320)
+    lines = cv2.Canny(*slopes, 0.6 * threshold, threshold, L2gradient=True) / np.float32(255)
+    pressure = cv2.resize(rng.uniform(0.3, 1.2, (12, 12)).astype(np.float32), (SIZE, SIZE))
+    return np.minimum(1.7 * blur(lines, 0.7), 1) * pressure * _FEATURES
 
 
 def _hatching(rng: np.random.Generator) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sketsa_models.imaging.colors import LUMA, palette_rgb
 from sketsa_models.imaging.pencil import BLACK_FLOOR
-from sketsa_models.imaging.shapes import mix
+from sketsa_models.imaging.shapes import blur, mix
 from sketsa_models.training.portraits import Portrait, cheeks, median_color
 
 _SKINS, _HAIRS, _EYES = (palette_rgb(name) for name in ("skin", "hair_color", "eye_color"))
@@ -25,9 +25,7 @@ def repaint(portrait: Portrait, rng: np.random.Generator) -> Repainted:
     log_photo = np.log(portrait.photo + np.float32(BLACK_FLOOR))
     gray = cv2.cvtColor(log_photo, cv2.COLOR_RGB2GRAY)
     all_hair = np.minimum(portrait.hair + portrait.beard, 1)
-    sparse = np.s_[::3, ::3]
-    old_skin = median_color(log_photo[sparse], (portrait.skin * _CHEEKS)[sparse])
-    old_hair = median_color(log_photo[sparse], (all_hair + 0.5 * portrait.brows)[sparse])
+    old_skin, old_hair = _skin_and_hair(log_photo, portrait)
 
     skin = _log(_skin_tone(old_skin @ LUMA, rng))
     hair = _log(_hair_color(old_hair @ LUMA, rng))
@@ -52,6 +50,22 @@ def repaint(portrait: Portrait, rng: np.random.Generator) -> Repainted:
         plane = np.exp(mix(plane, eye[c] + iris_shade, portrait.iris)) - BLACK_FLOOR
         planes.append(plane.clip(0, 0.85) + 0.15 * np.tanh(np.maximum(plane - 0.85, 0) / 0.15))
     return Repainted(cv2.merge(planes), np.exp(np.stack([skin, hair, eye])) - BLACK_FLOOR)
+
+
+def reshot(portrait: Portrait, rng: np.random.Generator) -> Repainted:
+    """The portrait in its own colors, as another camera would take it: exposure, contrast, focus and grain."""
+    photo = blur(portrait.photo, rng.uniform(0.2, 0.7)).clip(0, 1) ** np.float32(rng.uniform(0.7, 1.1))
+    photo *= np.exp(rng.normal(0, 0.08) + rng.normal(0, 0.02, 3)).astype(np.float32)
+    gray = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY)
+    grain = rng.standard_normal(gray.shape, np.float32) * np.float32(rng.uniform(0, 0.003))
+    photo = cv2.merge([mix(plane, gray, portrait.cloth) + grain for plane in cv2.split(photo)]).clip(0, 1)
+    return Repainted(photo, np.stack([*_skin_and_hair(photo, portrait), median_color(photo, portrait.iris)]))
+
+
+def _skin_and_hair(photo: np.ndarray, portrait: Portrait) -> tuple[np.ndarray, np.ndarray]:
+    sparse = np.s_[::3, ::3]
+    hair = np.minimum(portrait.hair[sparse] + portrait.beard[sparse], 1) + 0.5 * portrait.brows[sparse]
+    return median_color(photo[sparse], (portrait.skin * _CHEEKS)[sparse]), median_color(photo[sparse], hair)
 
 
 def _skin_tone(old_gray: float, rng: np.random.Generator) -> np.ndarray:

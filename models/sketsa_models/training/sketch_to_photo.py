@@ -109,7 +109,7 @@ def _batch(
     portraits: Sequence[Path], drafts: Sequence[Path], phases: Sequence[Phase], size: int, seed: int, number: int
 ) -> Pairs:
     numbers, phase = range(number * size, (number + 1) * size), phases[number]
-    return make_pairs(portraits, seed, numbers, drafts, phase.drafts_per_batch)
+    return make_pairs(portraits, seed, numbers, drafts, phase.drafts_per_batch, phase.faithful_per_batch)
 
 
 def _mask_loss(painting: Painting, pairs: Pairs) -> Tensor:

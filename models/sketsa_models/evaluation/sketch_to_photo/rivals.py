@@ -18,7 +18,10 @@ def rivals(
     paths, folder = [portraits / f"{face.name}.npy" for face in faces], folder / f"{seconds:g}s"
 
     def trained(steps: int, name: str) -> Trainer:
-        phase = Phase.model_validate(config.phases[0].model_dump() | {"steps": steps})
+        # Like the paper's presets, it learns from Inverse GCT sketches alone.
+        phase = Phase.model_validate(
+            config.phases[0].model_dump() | {"steps": steps, "faithful_per_batch": config.batch}
+        )
         trainer = Trainer(config.model_copy(update={"phases": [phase]}), 0, folder / name)
         trainer.run(paths, [])
         return trainer

@@ -31,6 +31,20 @@ def _chin_cleft(sketch: np.ndarray, points: np.ndarray) -> float:
     return float(chin[:, [x - 7, x - 6, x + 6, x + 7]].mean() - chin[:, x - 2 : x + 3].mean())
 
 
+def _bridge_relief(sketch: np.ndarray, points: np.ndarray) -> float:
+    """How much darker the bridge's sides are than its ridge."""
+    x, y = points[[6, 197], :2].mean(axis=0).round().astype(int)
+    bridge = sketch[y - 6 : y + 7].astype(float)
+    return float(bridge[:, x - 3 : x + 4].mean() - bridge[:, np.r_[x - 13 : x - 6, x + 7 : x + 14]].mean())
+
+
+def _chin_relief(sketch: np.ndarray, points: np.ndarray) -> float:
+    """How much darker the fold under the lip is than the chin's ball."""
+    heights = round(points[[18, 200], 1].mean()), round(points[199, 1]) + 2
+    fold, ball = (sketch[y - 3 : y + 4, 118:139].mean() for y in heights)
+    return float(ball - fold)
+
+
 def _on_mesh(name: str) -> Callable[[np.ndarray, np.ndarray], float]:
     return lambda _, points: PROPORTIONS[name](points)
 
@@ -40,9 +54,10 @@ class Contrast(NamedTuple):
     low: str
     high: str
     measure: Callable[[np.ndarray, np.ndarray], float]
+    note: str = ""
 
     def __str__(self) -> str:
-        return f"{self.attribute}: {self.low} to {self.high}"
+        return f"{self.attribute}: {self.low} to {self.high}{self.note}"
 
 
 CONTRASTS = [
@@ -54,6 +69,8 @@ CONTRASTS = [
     Contrast("chin", "round", "long", _on_mesh("chin_length")),
     Contrast("chin", "round", "protruding", _on_mesh("chin_protrusion")),
     Contrast("chin", "round", "dimpled", _chin_cleft),
+    Contrast("chin", "round", "protruding", _chin_relief, ", by shading"),
+    Contrast("nose_bridge", "flat", "high", _bridge_relief, ", by shading"),
     Contrast("ears", "small", "large", _ear_span),
     Contrast("ears", "medium", "protruding", _ear_span),
     Contrast("forehead", "plain", "wrinkled", _forehead_lines),

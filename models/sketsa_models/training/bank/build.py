@@ -15,7 +15,7 @@ from sketsa_models.face_space.marks import DIRECTIONS
 from sketsa_models.imaging.shapes import blur, to_bytes
 from sketsa_models.networks.face_space import FaceSpace, pack_gray
 from sketsa_models.training.bank import facewear, heads, headwear, inner_faces, mouth, stamps, whiskers
-from sketsa_models.training.bank.layers import Layer
+from sketsa_models.training.bank.layers import SIDE, Layer
 from sketsa_models.training.bank.mean_shape import MeanShape
 from sketsa_models.training.bank.shading import dial_shading
 from sketsa_models.training.bank.shapes import make_shapes
@@ -132,7 +132,8 @@ def _head_entry(source: Source, hair: dict[str, str], head: heads.Head) -> catal
         for side, direction in DIRECTIONS.items()
         if near_hair[y, 128 + direction * out]
     ]
-    return catalog.Head(person=_person(source.face), hair=hair, ears_show=head.ears_show, covers=covers)
+    reach = int(np.max(SIDE * (head.hair > 0.5), axis=1)[90:130].mean())
+    return catalog.Head(person=_person(source.face), hair=hair, ears_show=head.ears_show, reach=reach, covers=covers)
 
 
 def _person(face: Face) -> catalog.Person:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from sketsa_models.imaging.shapes import X, Y, blob, blur, depth, edge, masked_blur, mix, ramp
-from sketsa_models.training.bank import strands
+from sketsa_models.training.bank import curls, strands
 from sketsa_models.training.bank.layers import PAPER, SIDE
 from sketsa_models.training.bank.mean_shape import MeanShape
 from sketsa_models.training.bank.sources import Source, log_gray
@@ -82,6 +82,7 @@ def make_head(source: Source, shape: MeanShape, style: dict[str, str], spare_ear
         locks = strands.texture(gray, hair, streaks) - 0.3 * behind
         bare_head = np.maximum(shape.face, head * (1 - hair) + hair * ramp(depth(head), 3, 7) * (Y < 165))
         hair = strands.feathered(np.minimum(hair + behind, 1), growth, streaks, reach)
+        locks, hair = curls.textured(locks, hair, style, np.random.default_rng(seed))
 
     bare_head = np.minimum(bare_head + ears.mask, 1)
     picture = mix(mix(PAPER, body_gray, body), bare, bare_head)
@@ -114,7 +115,7 @@ def _clean_hair(hair: np.ndarray, length: str, shape: MeanShape) -> np.ndarray:
     if length in ("bald", "shaved", "short"):
         hair = hair * ramp(Y, 178, 160)
     # Big hair is rounded off before the frame can cut it.
-    hair = hair * ramp(np.hypot(SIDE / 114, np.minimum(Y - 125, 0) / 118), 1.02, 0.97)
+    hair = hair * ramp(np.hypot(SIDE / 110, np.minimum(Y - 150, 0) / 141), 1.02, 0.97)
     pieces, _ = ndimage.label(hair > 0.4)
     large = np.bincount(pieces.ravel()) > 150
     large[0] = False

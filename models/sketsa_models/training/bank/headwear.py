@@ -1,5 +1,6 @@
 """Headwear, drawn plain: a pattern or a badge would be an invention."""
 
+import cv2
 import numpy as np
 
 from sketsa_models.imaging.shapes import X, Y, blob, blur, depth, ramp
@@ -10,7 +11,9 @@ def _over_hair(hem: float) -> Layer:
     """Hair above the hem is gone, and what hangs below it is gathered in."""
     layer = Layer()
     above = ramp(Y, hem + 1, hem - 1) * np.maximum(ramp(Y, 66, 64), ramp(SIDE, 64, 66))
-    layer.erase(np.maximum(above, ramp(SIDE - 69 - 0.011 * np.maximum(Y - 78, 0) ** 2, -1.5, 1.5)))
+    wisps = cv2.GaussianBlur(np.random.default_rng(0).standard_normal(X.shape), (0, 0), sigmaX=0.7, sigmaY=3)
+    bulge = 67 + 46 * np.tanh(np.maximum(Y - hem + 4, 0) / 85)
+    layer.erase(np.maximum(above, ramp(SIDE - bulge + 0.7 * wisps / wisps.std(), -3, 3)))
     return layer
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sketsa_models.face_space.layout import MOUTH
 from sketsa_models.imaging.shapes import Y, mix, ramp
 from sketsa_models.training.bank.layers import SIDE, line
 
@@ -13,9 +12,9 @@ _BETWEEN_TEETH = (0, 6.3, 11.3, 15.3)
 
 
 def jaw_drop() -> np.ndarray:
-    """The lower lip's shift along x and y, where the mouth's box runs from -1 to 1."""
+    """The lower lip's shift along x and y, in pixels."""
     drop = _GAP * ramp(Y - _SEAM, -1, 1) * ramp(Y, 229, 204)
-    return np.stack([np.zeros_like(drop), drop * 2 / (MOUTH[1] - MOUTH[0] - 1)])
+    return np.stack([np.zeros_like(drop), drop])
 
 
 def teeth() -> tuple[np.ndarray, np.ndarray, np.ndarray]:

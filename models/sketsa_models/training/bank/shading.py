@@ -31,7 +31,7 @@ def dial_shading(iris: np.ndarray, measured_bridge: np.ndarray) -> dict[str, tup
         "build": (-0.16 * hollow_cheeks, 0.05 * hollow_cheeks - 0.24 * _arc(218, -0.009, 34, 1.5) - 0.07 * smile_lines),
         "cheekbones": (0.05 * hollow_cheeks, 0.1 * _pair(44, 143, 10, 6) - 0.2 * _pair(47, 163, 7, 9, -0.8)),
         "nose_bridge": (-0.7 * bridge, bridge),
-        "chin_protrusion": (none, 0.12 * blob(128, 216, 12, 6) - 0.2 * _arc(204, 0.012, 26, 2.2)),
+        "chin_protrusion": (none, 0.16 * blob(128, 217, 12, 5) - 0.28 * _arc(205, 0.014, 26, 2.4)),
         "chin_dimple": (none, 0.06 * _pair(8, 217, 4, 5) - 0.3 * blob(128, 218, 2, 4.5)),
         "lip_curve": (-0.14 * _pair(28, 195, 1.6, 6, 0.4), -0.17 * smile_lines),
     }

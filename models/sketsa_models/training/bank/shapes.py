@@ -14,7 +14,7 @@ from sketsa_models.training.bank.moves import EXTRA_POINTS, FRAMES, MOVES
 from sketsa_models.training.faces import Face
 
 # The sources' full spread looks grotesque, since it includes their pose and expression.
-_SPREAD = 0.7
+_SPREAD = 0.58
 _HAIR_NOISE = 3
 
 
