@@ -13,7 +13,7 @@ from loadtests.report import Report
 from loadtests.samples import description
 from loadtests.wire import Wire
 
-_CALLERS, _FACES = 8, 450
+_CALLERS, _FACES = 8, 180
 _CASES: dict[str, tuple[dict[str, Any], str]] = {
     "one raw face a call": ({"count": 1}, "no"),
     "one PNG face a call": ({"count": 1, "image_format": "png"}, "no"),

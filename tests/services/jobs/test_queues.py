@@ -77,6 +77,20 @@ def test_interactive_work_goes_ahead_of_an_earlier_backlog(make_queues):
     assert [claim.job for claim in queues.worker().claim(4, 4)] == [urgent]
 
 
+def test_where_stages_share_cores_a_backlog_stands_still_until_the_interview_is_drawn(make_queues):
+    queues, bell = make_queues(crowded_threads=1), f"{PREFIX}bell:{STAGES[0]}"
+    queues.submit(WORK, priority="backlog")
+    queues.submit(WORK[:1], agency="b")
+    worker = queues.worker()
+    (urgent,) = worker.claim(4, 4)
+    finish(worker, urgent, DRAWN)
+    assert not urgent.crowded and worker.claim(4, 4) == []
+    assert len(make_queues().worker().claim(1, 1)) == 1
+    queues.redis.delete(bell)
+    drain(queues, STAGES[1:])
+    assert queues.redis.exists(bell) and [claim.crowded for claim in worker.claim(4, 4)] == [True] * 4
+
+
 @pytest.mark.parametrize("priority", ["interactive", "backlog"])
 @pytest.mark.parametrize("batch", [1, 4])
 def test_agencies_take_turns(make_queues, priority, batch):

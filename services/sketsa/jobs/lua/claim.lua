@@ -49,13 +49,28 @@ local function deal(priority, size, paused_above)
   until #batch == before
 end
 
+local function interactive_faces()
+  local faces = 0
+  for _, stage in ipairs(args.stages) do
+    for _, agency in ipairs(redis.call('ZRANGE', key('turns', stage, 'interactive'), 0, -1)) do
+      faces = faces + redis.call('XLEN', key('lane', stage, 'interactive', agency))
+    end
+  end
+  return faces
+end
+
+-- Where stages share their cores, a backlog in one would slow an interview in another.
+local ahead = args.shares_cores and interactive_faces() or 0
+
 if args.reclaim then
   sweep()
   reclaim('interactive')
   if #batch == 0 then reclaim('backlog') end
 end
 if #batch == 0 then deal('interactive', args.interactive_batch) end
-if #batch == 0 then
+if #batch == 0 and ahead > 0 then
+  redis.pcall('SADD', key('yielding'), args.stage)
+elseif #batch == 0 then
   local growing = args.agency_pause_bytes
   if not growing or held('all') <= args.store_pause_bytes then deal('backlog', args.backlog_batch, growing) end
 end
@@ -65,5 +80,5 @@ if #batch == 0 then return '[]' end
 if redis.call('SCARD', key('faces', args.stage)) > #batch then ring(args.stage) end
 local everywhere = 0
 for _, stage in ipairs(args.stages) do everywhere = everywhere + redis.call('SCARD', key('faces', stage)) end
-for _, claim in ipairs(batch) do claim.crowded = everywhere > #batch end
+for _, claim in ipairs(batch) do claim.crowded = (ahead > 0 and ahead or everywhere) > #batch end
 return cjson.encode(batch)

@@ -9,6 +9,7 @@
 --   turns:STAGE:PRIORITY        zset    the agencies that have a lane, the next to be served first
 --   faces:STAGE                 set     every face in the stage's lanes, for autoscalers to count
 --   bell:STAGE                  list    idle workers block on it
+--   yielding                    set     the stages that hold their backlog back until an interactive job ends
 --   queued                      hash    unfinished faces, by priority and agency
 --   weights, held               hash    bytes by job, and by account
 --   expiring, collected         zset    finished jobs by expiry, and those already handed over
@@ -135,6 +136,10 @@ local function settle(job, status, code, detail)
   redis.call('PEXPIREAT', job.key, expires)
   redis.call('PEXPIREAT', job.idempotency, expires)
   redis.call('ZADD', key('expiring'), expires, job.id)
+  for _, stage in ipairs(redis.call('SMEMBERS', key('yielding'))) do
+    redis.call('SREM', key('yielding'), stage)
+    ring(stage)
+  end
   redis.call('PUBLISH', key('finished'), job.id)
 end
 
