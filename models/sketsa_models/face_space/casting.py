@@ -57,7 +57,7 @@ class Casting:
     def faces(self, person: Person, rng: np.random.Generator) -> dict[str, int]:
         distances = sum(self._faces[column].each(cost) for column, cost in _face_costs(person))
         # A mild cost only: a steep one would drive a long grid away from the stated appearance.
-        repeats = 2 * self._has_led + 0.5 * self._has_led.sum(axis=0)
+        repeats = 3 * self._has_led + 0.5 * self._has_led.sum(axis=0)
         chosen: dict[str, int] = {}
         for row, part in enumerate(_FACE_PARTS):
             costs = self._faces["parts"].each(partial(_unfit_for, part)) + repeats[row]

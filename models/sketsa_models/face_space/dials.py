@@ -67,7 +67,7 @@ def open_dials(rng: np.random.Generator, candidate: int = 0) -> dict[str, float]
     """With the same `rng`, successive candidates step around each dial's range, so that no two are alike."""
     starts, steps = rng.random(len(OPEN_DIALS)), rng.permutation(_STEPS)
     settings = np.sin(2 * np.pi * (starts + candidate * steps)).tolist()
-    return {name: at * _OPEN_RANGES.get(name, 0.52) for name, at in zip(OPEN_DIALS, settings, strict=True)}
+    return {name: at * _OPEN_RANGES.get(name, 0.58) for name, at in zip(OPEN_DIALS, settings, strict=True)}
 
 
 # About how many pixels each dial widens the jaw by, and how far they may go together.
