@@ -14,7 +14,7 @@ from harness.interviews import at_the_grid, with_a_face
 from sketsa.stages.work import Work
 from sketsa_models.face_space.recipe import Recipe
 
-ROUNDS, EACH, ALLOWANCE_MS = 5, 8, 50
+ROUNDS, EACH, ALLOWANCE_MS = 4, 6, 50
 
 # From the officer's action until the new pictures are decoded, and the next frame begins.
 _UNTIL_SHOWN = """async (act, selector) => {
@@ -60,9 +60,11 @@ def main() -> None:
         for _ in range(ROUNDS):
             for name, samples in in_turns(calls, 1, EACH, pause=0.03).items():
                 times[name] += samples
+            adjusting.bring_to_front()
             for _ in range(EACH):
                 adjusting.wait_for_timeout(50)
                 times["Slider, in Chromium"].append(adjusting.evaluate(_SLIDE, next(turns) % 20 / 20))
+            breeding.bring_to_front()
             for _ in range(EACH):
                 breeding.evaluate(_PICK)
                 breeding.wait_for_timeout(200)

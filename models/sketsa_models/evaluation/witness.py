@@ -44,7 +44,7 @@ class Simulation:
     def fill(self, report: Report, faces: Sequence[Face]) -> list[dict[str, float]]:
         photos = [face.photo() for face in faces]
         targets = self.identities(photos) if faces else np.zeros((0, 1))
-        if not faces or not len(kept := np.flatnonzero(found(targets))):
+        if not faces or not len(kept := np.flatnonzero(found(targets)).tolist()):
             raise InvalidArgument("That split has no target in which dlib finds a face.")
         bred, unbred, nearest = self.run([description_of(faces[n].labels) for n in kept], targets[kept])
         rows = [
@@ -82,7 +82,7 @@ class Simulation:
         for generation in range(1, GENERATIONS):
             for earlier, grid, order in zip(verdicts, grids, distances.argsort(axis=1).tolist(), strict=True):
                 earlier.append(Verdict(grid, order[: self.picks], order[GRID - self.rejects :]))
-            grids = [each.grid(*given) for each, *given in zip(breeders, verdicts, seeds[generation], strict=True)]
+            grids = [each.grid(made, s) for each, made, s in zip(breeders, verdicts, seeds[generation], strict=True)]
             # The first face is the last grid's nearest again.
             distances = np.column_stack([bred[-1], self._distances([grid[1:] for grid in grids], targets)])
             bred.append(distances.min(axis=1))

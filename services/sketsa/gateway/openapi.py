@@ -27,6 +27,9 @@ def route_options(operation: Operation) -> dict[str, Any]:
     parameters = []
     for name, field in list(schema["properties"].items()):
         in_path = f"{{{name}}}" in operation.route
+        if in_path:
+            # It has a default only so that a body can be read without it.
+            field.pop("default", None)
         if in_path or not operation.bodies:
             parameters.append(
                 {"name": name, "in": "path" if in_path else "query", "required": in_path, "schema": field}

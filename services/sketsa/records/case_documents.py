@@ -61,9 +61,9 @@ class Statement(Document):
     seen_photos: SeenPhotos | None = None
     reading: Reading | None = None
     attributes: Attributes = {}
-    refusal: Refusal | None = Field(None, description="Why no face can be drawn from it yet.")
+    refusal: Refusal | None = Field(default=None, description="Why no face can be drawn from it yet.")
     frozen_at: Time | None = None
-    sha256: Digest | None = Field(None, description="Of the frozen text, as UTF-8.")
+    sha256: Digest | None = Field(default=None, description="Of the frozen text, as UTF-8.")
 
 
 class Change(Document):
@@ -90,7 +90,9 @@ class Step(Document):
     words: str = ""
     hairstyle: int | None = None
     changes: list[Change] = []
-    drawing_sha256: Digest | None = Field(None, description="Of the framed drawing, if the face is an artist's.")
+    drawing_sha256: Digest | None = Field(
+        default=None, description="Of the framed drawing, if the face is an artist's."
+    )
     signed: int | None = None
 
 

@@ -37,6 +37,7 @@ Lock = Annotated[str, WithJsonSchema({"type": "string", "enum": list(FEATURES)})
 Sliders = Annotated[
     dict[str, Any], WithJsonSchema({"type": "object", "properties": _POSITIONS, "additionalProperties": False})
 ]
+Stage = Literal["statement", "grid", "adjust", "signed"]
 Kind = Literal["sketch", "photo"]
 
 
@@ -176,7 +177,7 @@ class Witness(BaseModel):
 
     id: str
     witness: str
-    stage: Literal["statement", "grid", "adjust", "signed"]
+    stage: Stage
     versions: int
 
 
@@ -217,8 +218,8 @@ class WorkingFace(Face):
     is_signed: bool
     attributes: dict[str, Any]
     departures: list[Change]
-    sliders: dict[str, Any] = Field({})
-    marks: list[Mark] = Field([])
+    sliders: dict[str, Any] = Field(default={})
+    marks: list[Mark] = Field(default=[])
 
 
 class DescribedStep(Step):

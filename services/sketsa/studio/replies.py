@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,11 @@ def grid_reply(sitting: Sitting, language: str, drawn: Sequence[Work], blur_hair
         assert work.sketch is not None
         sketch: np.ndarray = hair_blurred(work.sketch) if blurred else work.sketch
         filled_in, not_drawn = account(work.recipe, sitting.catalog)
-        about = {"recipe": work.recipe.model_dump(mode="json"), "filled_in": filled_in, "not_drawn": not_drawn}
+        about: dict[str, Any] = {
+            "recipe": work.recipe.model_dump(mode="json"),
+            "filled_in": filled_in,
+            "not_drawn": not_drawn,
+        }
         faces.append(Face(number=number, sketch=picture(sketch, "png", language), **about))
     return contract.Grid(
         step=lineage[0].number,
@@ -77,8 +82,8 @@ def _working_face(sitting: Sitting, language: str, drawn: Work | None) -> contra
     face = contract.WorkingFace(
         number=1,
         step=sitting.face_step,
-        sketch=picture(drawn and drawn.sketch, "png", language),
-        photo=picture(drawn and drawn.photo, "png", language),
+        sketch=picture(drawn.sketch if drawn else None, "png", language),
+        photo=picture(drawn.photo if drawn else None, "png", language),
         recipe=recipe.model_dump(mode="json"),
         is_drawing=recipe.latent is None,
         is_signed=sitting.state.is_signed,
@@ -103,7 +108,7 @@ def _notes(sitting: Sitting) -> list[str]:
 
 def _witness(record: InterviewRecord) -> contract.Witness:
     state = record.state
-    stage = (
+    stage: contract.Stage = (
         "signed"
         if state.is_signed
         else "adjust"

@@ -64,7 +64,7 @@ def drafted(
         seen_photos=seen_photos,
         reading=reading,
         attributes=attributes,
-        refusal=refusal and Refusal(code=refusal.code, detail=str(refusal)),
+        refusal=Refusal(code=refusal.code, detail=str(refusal)) if refusal else None,
     )
 
 

@@ -66,7 +66,10 @@ def bulletin_pdf(bulletin: Bulletin, words: Wording) -> bytes:
     ]
     story += [Spacer(0, 5 * mm), _panel(closing, page.TINT)]
     signed = {"version": version.number, "time": words.moment(version.time), "sha256": version.photo_sha256}
-    one_page = KeepInFrame(WIDTH, HEIGHT, story, "shrink", hAlign="CENTER", fakeWidth=False)
+    # As one block, so that it stays in the middle when it has to shrink.
+    block = table([[story]], [WIDTH], *_padding(0))
+    block.hAlign = "CENTER"
+    one_page = KeepInFrame(WIDTH, HEIGHT, [block], "shrink")
     return page.document([one_page], title, words.language, lambda _: words("bulletin", "footer", **signed))
 
 

@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { attempt } from "../dialogs.js";
-import { group, h } from "../dom.js";
+import { group, h, pngUrl } from "../dom.js";
 import { language, words } from "../words.js";
 
 // Presses of an arrow key within this time make one step.
@@ -21,10 +21,11 @@ export function slidersTool(sitting, signal, picture) {
         previewed = moved;
         const { step } = sitting.state.face;
         const reply = await call("POST", `${sitting.path}/preview`, { sliders: { ...sending, ...moved }, language });
-        const url = URL.createObjectURL(await reply.blob());
-        if (step === sitting.state.face.step) picture.src = url;
-        await picture.decode().catch(() => {});
-        URL.revokeObjectURL(url);
+        // A blob's address would cost trips to the browser's main process.
+        const data = btoa(
+          Array.from(new Uint8Array(await reply.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
+        );
+        if (step === sitting.state.face.step) picture.src = pngUrl({ data });
       }
     } finally {
       previewing = false;
