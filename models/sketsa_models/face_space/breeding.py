@@ -99,7 +99,8 @@ class Breeder:
             for parts, offer in offers.items():
                 mean, deviation = taste.of_parts(offer, feature.parts)
                 draws[parts] = mean + _CURIOSITY * deviation * rng.standard_normal() - _SAMENESS * used.count(parts)
-            child = borrowing(child, offers[max(draws, key=draws.__getitem__)], feature)
+            if (giver := offers[max(draws, key=draws.__getitem__)]) is not grid[0]:
+                child = borrowing(child, giver, feature)
         return child
 
     def _with_shape(self, child: Recipe, shape: np.ndarray) -> Recipe:
