@@ -27,6 +27,8 @@ def run(report: Report) -> None:
         pids = {service.name: service.process.pid for service in servers.ever_started}
         report.line(f"CPU seconds to start: {usage.listed(usage.cpu_seconds(pids))}")
         pids |= {"redis": servers.redis.process.pid, "postgres": servers.postgres.process.pid}
+        # Another process rewrites the log. What counts here is the one thread that limits a Redis.
+        servers.redis.client.config_set("auto-aof-rewrite-percentage", 0)
         wire = Wire(servers.gateway.url, servers.key("costs"))
         for name, (fields, fsync) in _CASES.items():
             servers.redis.client.config_set("appendfsync", fsync)

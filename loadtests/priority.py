@@ -16,7 +16,7 @@ from loadtests.wire import Wire
 
 _CALLS, _PAUSE_SECONDS = 150, 0.2
 # More than are drawn while the backlog is sent and the calls are timed.
-_SPARE_JOBS = 3000
+_SPARE_JOBS = 2000
 _SENDERS, _COLLECTORS = 16, 2
 
 

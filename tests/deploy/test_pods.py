@@ -148,7 +148,8 @@ class TestLargeImages:
 
     def test_the_training_jobs_publish_a_release(self, install, tmp_path):
         site, photos = Site(tmp_path, install("train")), ROOT / "tests/fixtures/training"
-        site.secrets["sketsa-registry-writer"]["SKETSA_REGISTRY"] = str(tmp_path / "registry")
+        # A folder stands in for S3. Each container's own folder is beside it.
+        site.secrets["sketsa-registry-writer"]["SKETSA_REGISTRY"] = "../registry"
         shutil.copytree(photos, site.volume("training"), dirs_exist_ok=True)
         tiny, port = ["--config", "/data/tiny.toml", "--models", "sketch_to_photo"], free_port()
         with site.cleanup:

@@ -110,7 +110,7 @@ class Site:
             if port := environment.get(setting, default):
                 environment[setting] = str(self.ports[container.name, int(port)])
         tools = [self.venv / "bin", Path(program("initdb")).parent, Path(program("redis-server")).parent, os.defpath]
-        environment |= {"PATH": os.pathsep.join(map(str, tools)), "TMPDIR": environment["HOME"]}
+        environment["PATH"] = os.pathsep.join(map(str, tools))
         environment |= {"REDIS_BIND": "127.0.0.1", "REDIS_LISTEN_PORT": str(self.ports["redis", 6379])}
         return {"env": environment, "cwd": container.mounts["/data" if container.name == "redis" else "/tmp"]}
 
