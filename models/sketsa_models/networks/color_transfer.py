@@ -50,16 +50,17 @@ class SkinTransfer(_Reinhard):
 
     def __init__(self) -> None:
         super().__init__()
-        cheeks = (blob(92, 152, 6, 6) + blob(164, 152, 6, 6))[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
+        # The skin around the eyes counts only when a mask hides the cheeks.
+        cheeks = blob(92, 152, 6, 6) + blob(164, 152, 6, 6) + 0.002 * blob(128, 112, 30, 14)
+        cheeks = cheeks[::_SAMPLE_EVERY, ::_SAMPLE_EVERY]
         self.cheeks, self.luma = nn.Buffer(torch.tensor(cheeks)), nn.Buffer(torch.tensor(LUMA).expand(3, 3).clone())
 
     def forward(
         self, photo_N3HW: Tensor, skin_NHW: Tensor, palette_N23: Tensor, color_N: Tensor
     ) -> tuple[Tensor, Tensor]:
         """Returns the photo, in gray where `color_N` is 0, and the palette that its skin had."""
-        mean, spread = self.statistics(
-            photo_N3HW, skin_NHW[:, ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].float() * self.cheeks, 3
-        )
+        surely_skin = (skin_NHW[:, ::_SAMPLE_EVERY, ::_SAMPLE_EVERY].float() - 128).clamp(min=0)
+        mean, spread = self.statistics(photo_N3HW, surely_skin * self.cheeks, 3)
         target = self.log_lms(palette_N23[:, 0, :, None])
         # Gamma multiplies logarithms. It does part of the lightening, because a shift alone would burn highlights out.
         gamma = ((target.mean(dim=1) - 0.1) / (mean.mean(dim=1) - 0.1)).clamp(0.4, 1.25)

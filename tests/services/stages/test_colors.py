@@ -85,3 +85,10 @@ def test_the_papers_pale_preset_is_a_gamma_on_the_whole_picture():
 def test_recoloring_needs_one_target(arguments):
     with pytest.raises(InvalidArgument):
         sketsa.recolor(FACES / "0070.jpg", **arguments)
+
+
+@pytest.mark.parametrize("tone", PALETTE["skin"])
+def test_a_mask_over_the_cheeks_does_not_change_the_skins_tone(tone):
+    bare, masked = (sketsa.compose(MAN | {"skin": tone, "face_cover": cover})[0].photo for cover in ("none", "mask"))
+    foreheads = [lab(np.median(photo[78:94, 112:144], axis=(0, 1)) / 255) for photo in (bare, masked)]
+    assert np.linalg.norm(foreheads[0] - foreheads[1]) < 8
