@@ -3,15 +3,16 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sketsa.cli import training
 from sketsa.cli.training import LabelsOption, MapsOption, PhotosOption, RegistryOption
-from sketsa.settings import load_settings
 from sketsa_models.errors import InvalidArgument
-from sketsa_models.registry.release import Release
+
+if TYPE_CHECKING:
+    from sketsa_models.registry.release import Release
 
 ReleaseOption = Annotated[
     str | None,
@@ -112,7 +113,10 @@ def privacy(
     print(f"Wrote {report.write()}")
 
 
-def _chosen(name: str | None, registry: str | None) -> Release:
+def _chosen(name: str | None, registry: str | None) -> "Release":
+    from sketsa.settings import load_settings
+    from sketsa_models.registry.release import Release
+
     return training.find_release(name, training.open_registry(registry)) if name else Release(load_settings().release)
 
 

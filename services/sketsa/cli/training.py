@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sketsa.settings import load_settings
 from sketsa_models.errors import InvalidArgument
-from sketsa_models.registry.registry import Registry
-from sketsa_models.registry.release import Release
 
 if TYPE_CHECKING:
+    from sketsa_models.registry.registry import Registry
+    from sketsa_models.registry.release import Release
     from sketsa_models.training.preparation.photos import Photos
     from sketsa_models.training.training_set import FramedFaces
 
@@ -114,12 +113,17 @@ def training_data(
     return Photos(found.entries, found.remarks)
 
 
-def open_registry(address: str | None) -> Registry | None:
+def open_registry(address: str | None) -> "Registry | None":
+    from sketsa.settings import load_settings
+    from sketsa_models.registry.registry import Registry
+
     address = address or load_settings().registry
     return Registry(address) if address else None
 
 
-def find_release(name: str, registry: Registry | None) -> Release:
+def find_release(name: str, registry: "Registry | None") -> "Release":
+    from sketsa_models.registry.release import Release
+
     if name == "shipped":
         return Release()
     if name == "live":
