@@ -25,7 +25,7 @@ def text_to_sketch(
     judge: JudgeEnvironment = Path(".judge"),
     run: Annotated[Path | None, typer.Option(help="Its training run, for the paper's form and loss curves.")] = None,
     labels: Annotated[Path, typer.Option(help="A folder of labels made from blind sheets.")] = Path("docs/labels"),
-    seed: Annotated[int, typer.Option(min=0, help="Decides the descriptions and their faces.")] = 2029,
+    seed: Annotated[int, typer.Option(min=0, help="Decides the descriptions and their faces.")] = 2030,
 ) -> None:
     """Write an HTML report of the goals and the paper's metrics."""
     _need_extra()

@@ -67,7 +67,9 @@ def _curled(
         )
         drawn[near] = mix(drawn[near], 0.25 + np.maximum(shade, -0.6) + strand, ring)
         cover[near] = np.maximum(cover[near], ring)
+    # Without strands to follow, only shade at its edges gives light hair a volume.
+    roundness = 0.05 - 0.3 * ramp(blur(into_hair, 2), 11, 1)
     clumps = blur(rng.standard_normal(X.shape), 2.6)
-    return 0.75 * drawn + 0.35 * locks + 0.6 * blur(locks, 5) + 0.1 * clumps / clumps.std(), np.maximum(
+    return 0.75 * drawn + 0.35 * locks + 0.6 * blur(locks, 5) + 0.1 * clumps / clumps.std() + roundness, np.maximum(
         cover, 0.5 * hair
     )

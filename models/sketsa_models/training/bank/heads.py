@@ -43,6 +43,8 @@ def ears_of(source: Source, shape: MeanShape) -> Ears:
     gray, mask = (np.where(fuller, plane, plane[:, ::-1]) for plane in (0.8 * folds - 0.2, mask))
     reaching_the_face = np.maximum.accumulate(mask * (shape.face_depth < -2), axis=1)[:, :128]
     mask = np.maximum(mask, np.hstack([reaching_the_face, reaching_the_face[:, ::-1]]))
+    # The source's hair cuts an ear's top off square.
+    mask *= ramp(Y - 0.075 * np.maximum(SIDE - 70, 0) ** 2, 107, 109)
     return Ears(gray, mask * (1 - shape.face))
 
 

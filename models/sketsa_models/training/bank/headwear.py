@@ -12,7 +12,8 @@ def _over_hair(hem: float) -> Layer:
     layer = Layer()
     above = ramp(Y, hem + 1, hem - 1) * np.maximum(ramp(Y, 66, 64), ramp(SIDE, 64, 66))
     wisps = cv2.GaussianBlur(np.random.default_rng(0).standard_normal(X.shape), (0, 0), sigmaX=0.7, sigmaY=3)
-    bulge = 67 + 46 * np.tanh(np.maximum(Y - hem + 4, 0) / 85)
+    # It widens again above the shoulders, which must stay.
+    bulge = 67 + 46 * np.tanh(np.maximum(Y - hem + 4, 0) / 85) + 40 * ramp(Y, 205, 240)
     layer.erase(np.maximum(above, ramp(SIDE - bulge + 0.7 * wisps / wisps.std(), -3, 3)))
     return layer
 
