@@ -18,17 +18,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
-from chain import TEXTS
 
 import sketsa
-from sketsa_models.registry.registry import Registry
-from sketsa_models.registry.release import Release
-
-sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from benchmarks.timing import TEXTS
 from harness.backends import TritonServer
 from harness.programs import eventually, sketsa_command
 from harness.releases import drawn_by, variant
 from harness.services import whole_stack
+from sketsa_models.registry.registry import Registry
+from sketsa_models.registry.release import Release
 
 REST_SECONDS, BASELINE_SECONDS, GOAL_SECONDS = 2, 5, 10
 # Of 255. On Triton a face may share a batch, which rounds differently.

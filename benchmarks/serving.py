@@ -1,134 +1,146 @@
-"""Times `sketsa serve` beside the in-process chain, turn by turn in one run. The callers share the same cores."""
+"""`sketsa serve` beside the in-process chain and plain BentoML services. The callers share the same cores."""
 
-import json
+import argparse
 import os
-import re
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import grpc
 import numpy as np
 import psutil
-from chain import TEXTS
 
 import sketsa
+from benchmarks import papers
+from benchmarks.stack import over_grpc, over_http, plainly_served, served
+from benchmarks.timing import TEXTS, in_turns, spread, table
 from sketsa.client import pixels
-from sketsa.gateway.protos import SERVICE, message_classes
 from sketsa.settings import Settings
 
-ROUNDS, LONE_CALLS, LOAD_ROUNDS, LOAD_SECONDS, CALLERS = 8, 15, 4, 3, 8
-CORES = len(psutil.Process().cpu_affinity()) if sys.platform == "linux" else os.cpu_count() or 1
+CALLERS, LOAD_SECONDS = 8, 3
+_PICTURE_BYTES = 4 * 256 * 256
 
-# Takes a seed, and gives the photo.
-Draw = Callable[[int], Any]
-
-
-@contextmanager
-def served() -> Iterator[tuple[dict[str, Any], str]]:
-    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
-        command = [sys.executable, "-m", "sketsa", "serve", "--port", "0", "--data-dir", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server:
-            try:
-                key = next(found[1] for line in server.stdout or () if (found := re.match(r"Key +(\S+)", line)))
-                state = json.loads(Path(folder, "serve.json").read_text())
-                state["pids"]["serve"] = server.pid
-                yield state, key
-            finally:
-                server.terminate()
+# Takes a text and a seed.
+Draw = Callable[[str, int], Any]
 
 
-def through(maker: Any) -> Draw:
-    return lambda seed: maker.compose(TEXTS[seed % len(TEXTS)], seed)[0].photo
+class Run(NamedTuple):
+    rate: float
+    milliseconds: list[float]
+    cpu_milliseconds_a_face: np.ndarray
 
 
-def over_grpc(address: str, key: str, image_format: str) -> Draw:
-    request, reply = message_classes("Compose")
-    channel = grpc.insecure_channel(address)
-    call = channel.unary_unary(f"/{SERVICE.full_name}/Compose", request.SerializeToString, reply.FromString)
+def numbered(draw: Draw) -> Callable[[], Any]:
+    seeds = count()
+    return lambda: draw(TEXTS[(seed := next(seeds)) % len(TEXTS)], seed)
 
-    def draw(seed: int) -> Any:
-        message = request(text=TEXTS[seed % len(TEXTS)], seed=seed, image_format=image_format)
-        photo = call(message, metadata=[("authorization", f"Bearer {key}")]).faces[0].photo
-        return pixels(photo) if image_format == "raw" else photo.data
+
+def posted(post: Callable[..., bytes], **fields: str) -> Draw:
+    def draw(text: str, seed: int) -> None:
+        assert len(post(text=text, seed=seed, **fields)) >= _PICTURE_BYTES
 
     return draw
 
 
-def lone(contestants: dict[str, Draw]) -> None:
-    times: dict[str, list[float]] = {name: [] for name in contestants}
-    for turn in range(ROUNDS):
-        for name, draw in contestants.items():
-            for seed in range(turn * LONE_CALLS, (turn + 1) * LONE_CALLS):
-                time.sleep(0.01)
-                started = time.perf_counter()
-                draw(seed)
-                times[name].append(1000 * (time.perf_counter() - started))
-    baseline = np.median(times["in process"])
-    for name, samples in times.items():
-        low, middle, high = np.percentile(samples, [10, 50, 90])
-        print(f"lone  {name:28} {middle:5.1f} ms (p10 {low:.1f}, p90 {high:.1f})  {middle - baseline:+.1f} ms")
-
-
-def faces_a_second(draw: Draw, callers: int) -> tuple[float, int]:
-    seeds, started = count(), time.perf_counter()
+def under_load(draw: Draw, callers: int, processes: list[psutil.Process]) -> Run:
+    def cpu_seconds() -> np.ndarray:
+        return np.array([sum(process.cpu_times()[:2]) for process in processes])
 
     def keep_drawing(_: int) -> None:
-        while time.perf_counter() - started < LOAD_SECONDS:
-            draw(next(seeds))
+        while (began := time.perf_counter()) - started < LOAD_SECONDS:
+            call()
+            times.append(1000 * (time.perf_counter() - began))
 
+    call, times, before, started = numbered(draw), [], cpu_seconds(), time.perf_counter()
     with ThreadPoolExecutor(callers) as pool:
         list(pool.map(keep_drawing, range(callers)))
-    return (drawn := next(seeds)) / (time.perf_counter() - started), drawn
+    return Run(len(times) / (time.perf_counter() - started), times, 1000 * (cpu_seconds() - before) / len(times))
 
 
-def under_load(contestants: dict[str, tuple[Draw, int]], processes: dict[str, psutil.Process]) -> None:
-    def cpu_seconds() -> np.ndarray:
-        return np.array([sum(process.cpu_times()[:2]) for process in processes.values()])
+def report_lone(contestants: dict[str, Draw], rounds: int) -> None:
+    times = in_turns({name: numbered(draw) for name, draw in contestants.items()}, 2 * rounds, 12, pause=0.01)
+    local = np.median(times["In process"])
+    table(
+        ["A lone request", "ms", "More than in process"],
+        [[name, spread(samples), f"{np.median(samples) - local:.1f}"] for name, samples in times.items()],
+    )
 
-    runs: dict[str, list[tuple[float, np.ndarray]]] = {name: [] for name in contestants}
-    for _ in range(LOAD_ROUNDS):
+
+def report_load(contestants: dict[str, tuple[Draw, int]], processes: dict[str, psutil.Process], rounds: int) -> None:
+    runs: dict[str, list[Run]] = {name: [] for name in contestants}
+    for _ in range(rounds):
         for name, (draw, callers) in contestants.items():
-            before = cpu_seconds()
-            rate, drawn = faces_a_second(draw, callers)
-            runs[name].append((rate, 1000 * (cpu_seconds() - before) / drawn))
-    rates = {name: [rate for rate, _ in results] for name, results in runs.items()}
-    best = max(np.median(samples) for name, samples in rates.items() if name.startswith("in process"))
-    for name, samples in rates.items():
-        spread = f"({min(samples):.1f} to {max(samples):.1f})"
-        print(f"load  {name:28} {np.median(samples):5.1f} faces/s {spread}  {np.median(samples) / best:.0%}")
-        costs = zip(processes, np.median([cost for _, cost in runs[name]], axis=0), strict=True)
-        print("      CPU ms a face:", ", ".join(f"{process} {cost:.1f}" for process, cost in costs if cost >= 0.3))
+            runs[name].append(under_load(draw, callers, list(processes.values())))
+    rates = {name: [run.rate for run in results] for name, results in runs.items()}
+    ours = np.median(rates["Gateway, HTTP"])
+    table(
+        [f"{CALLERS} callers", "Faces a second", "p95, ms", "The gateway over HTTP against it"],
+        [
+            [
+                name,
+                f"{np.median(rates[name]):.1f} ({min(rates[name]):.1f}–{max(rates[name]):.1f})",
+                f"{np.percentile([time for run in results for time in run.milliseconds], 95):.0f}",
+                f"{ours / np.median(rates[name]):.2f}×",
+            ]
+            for name, results in runs.items()
+        ],
+    )
+    costs = {name: np.median([run.cpu_milliseconds_a_face for run in runs[name]], axis=0) for name in runs}
+    table(
+        ["Process", "CPU ms a face, HTTP", "gRPC", "Resident MB"],
+        [
+            [name, f"{http:.1f}", f"{grpc:.1f}", f"{process.memory_info().rss / 1e6:.0f}"]
+            for (name, process), http, grpc in zip(
+                processes.items(), costs["Gateway, HTTP"], costs["Gateway, gRPC"], strict=True
+            )
+        ],
+    )
+
+
+def rivals(running: ExitStack) -> dict[str, Draw]:
+    papers.in_torch(folder := Path(running.enter_context(tempfile.TemporaryDirectory())))
+    services = {
+        "Plain BentoML, our models": plainly_served("Batching"),
+        "The same, with no batching and a process a core": plainly_served("Direct"),
+        "Plain BentoML, the papers' networks": plainly_served("Batching", PAPER_NETWORKS=str(folder)),
+    }
+    return {name: posted(over_http(running.enter_context(service), "/compose")) for name, service in services.items()}
 
 
 def main() -> None:
-    print(f"{CORES} cores; load average before: {os.getloadavg()[0]:.1f}")
-    with served() as (state, key):
-        address, local = state["addresses"], through(sketsa.Chain())
-        remote = {
-            "HTTP, sketsa.Client": through(sketsa.Client(address["gateway"], key)),
-            "gRPC": over_grpc(address["grpc"], key, "raw"),
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--alone", action="store_true", help="leave the plain services out")
+    options = parser.parse_args()
+    with ExitStack() as running:
+        caller, local = running.enter_context(served()), sketsa.Chain()
+        grpc = partial(over_grpc(caller), "Compose")
+        remote: dict[str, Draw] = {
+            "Gateway, HTTP": posted(over_http(caller.server.url, "/v1/compose", caller.key), image_format="raw"),
+            "Gateway, gRPC": lambda text, seed: pixels(grpc(text=text, seed=seed, image_format="raw").faces[0].photo),
+            "Gateway, `sketsa.Client`": lambda text, seed: caller.client.compose(text, seed)[0].photo,
         }
-        same = sum(np.array_equal(draw(seed), local(seed)) for seed in range(30) for draw in remote.values())
-        print(f"same pixels as in process: {same} of {30 * len(remote)}")
-        lone({"in process": local, **remote, "gRPC, two PNGs": over_grpc(address["grpc"], key, "png")})
-        processes = {name: psutil.Process(pid) for name, pid in state["pids"].items()}
+        same = [
+            np.array_equal(remote[name](TEXTS[seed % 3], seed), local.compose(TEXTS[seed % 3], seed)[0].photo)
+            for seed in range(30)
+            for name in list(remote)[1:]
+        ]
+        print(f"\nThe same pixels as in process: {sum(same)} of {len(same)}")
+        plain = {} if options.alone else rivals(running)
+        encoded = {"Gateway, gRPC, two PNGs": lambda text, seed: grpc(text=text, seed=seed)}
+        report_lone({"In process": local.compose} | remote | encoded | dict(list(plain.items())[:2]), options.rounds)
+
+        pids = {"callers": os.getpid(), **caller.server.state()["pids"], "serve": caller.server.process.pid}
         loads = {
-            "in process, one caller": (local, 1),
-            "in process, a caller a core": (through(sketsa.Chain(Settings(threads=1))), CORES),
+            "In process, a thread a core": (sketsa.Chain(Settings(threads=1)).compose, len(os.sched_getaffinity(0)))
         }
-        loads |= {name: (draw, CALLERS) for name, draw in remote.items()}
-        under_load(loads, {"callers": psutil.Process()} | processes)
-        memory = {name: process.memory_info().rss / 1e6 for name, process in processes.items()}
-        parts = ", ".join(f"{name} {size:.0f}" for name, size in memory.items())
-        print(f"resident memory after load: {sum(memory.values()):.0f} MB ({parts})")
+        loads |= {name: (draw, CALLERS) for name, draw in (remote | plain).items()}
+        report_load(loads, {name: psutil.Process(pid) for name, pid in pids.items()}, options.rounds)
 
 
 if __name__ == "__main__":

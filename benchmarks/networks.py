@@ -1,0 +1,70 @@
+"""Our networks and our chain beside the papers', in one process."""
+
+import tempfile
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+import sketsa
+from benchmarks import papers
+from benchmarks.arithmetic import operations, peak_gigaflops
+from benchmarks.timing import TEXTS, in_turns, ratio, spread, table
+from sketsa.orders import compose_order
+
+GOALS = [
+    ("sketch_to_photo", papers.UNET, 15),
+    ("text_to_sketch", papers.GENERATOR, 10),
+    ("words to photo", "the papers' chain in PyTorch", 20),
+    ("words to photo", "the papers' chain in ONNX Runtime", 10),
+]
+
+
+def main() -> None:
+    chain, seeds = sketsa.Chain(), count()
+    calls, work_of = {}, {}
+    batch = compose_order(chain.release, TEXTS[1]).work
+    for name, stage in chain.stages.items():
+        inputs = {key: array[None] for key, array in stage.prepare(batch[0]).inputs.items()}
+        calls[name], work_of[name] = (
+            partial(stage.runtime.run, name, inputs),
+            operations(chain.release.graph(name), inputs),
+        )
+        batch = stage(batch)
+    calls["words to photo"] = lambda: chain.compose(TEXTS[(seed := next(seeds)) % len(TEXTS)], seed)
+    with tempfile.TemporaryDirectory() as folder:
+        in_torch, in_onnx_runtime = papers.in_torch(Path(folder)), papers.in_onnx_runtime(Path(folder))
+        for name in (papers.GENERATOR, papers.UNET):
+            calls[name] = partial(in_onnx_runtime, name, papers.example(name))
+            work_of[name] = operations(Path(folder, f"{name}.onnx").read_bytes(), papers.example(name))
+    calls["the papers' chain in ONNX Runtime"] = partial(papers.draw, in_onnx_runtime)
+    calls["the papers' chain in PyTorch"] = partial(papers.draw, in_torch)
+    times, peak = in_turns(calls, rounds=12, each=4), peak_gigaflops()
+
+    table(
+        ["Ours", "ms", "Against", "ms", "Ratio", "Goal"],
+        [
+            [
+                ours,
+                spread(times[ours]),
+                theirs,
+                spread(times[theirs]),
+                f"{ratio(times[theirs], times[ours]):.1f}×",
+                f"{goal}×",
+            ]
+            for ours, theirs, goal in GOALS
+        ],
+    )
+    rates = {name: work / np.median(times[name]) / 1e6 for name, work in work_of.items()}
+    table(
+        ["Graph", "ms", "GFLOP", "GFLOPS", f"Of the peak, {peak:.0f} GFLOPS"],
+        [
+            [name, spread(times[name]), f"{work_of[name] / 1e9:.3f}", f"{rate:.0f}", f"{rate / peak:.0%}"]
+            for name, rate in rates.items()
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()
