@@ -27,10 +27,8 @@ def operations(graph: bytes, inputs: dict[str, np.ndarray]) -> int:
 def peak_gigaflops(size: int = 1536) -> float:
     """The best of many large float32 matrix products, on all cores."""
     square = np.ones((size, size), np.float32)
-    text = f"float[{size},{size}]"
-    model = onnx.parser.parse_model(
-        f'<ir_version: 8, opset_import: ["": 17]> peak ({text} a) => ({text} c) {{ c = MatMul(a, a) }}'
-    )
+    matrix, versions = f"float[{size},{size}]", '<ir_version: 8, opset_import: ["": 17]>'
+    model = onnx.parser.parse_model(f"{versions} peak ({matrix} a) => ({matrix} c) {{ c = MatMul(a, a) }}")
     session, fastest = onnxruntime.InferenceSession(model.SerializeToString()), math.inf
     for _ in range(20):
         started = time.perf_counter()

@@ -133,7 +133,8 @@ def _run(*arguments: object) -> None:
 
 
 def _peak_megabytes(arguments: list[Any]) -> str:
-    return f"{int(subprocess.check_output([sys.executable, '-c', _PEAK_MEMORY, _SKETSA, *map(str, arguments)])) / 1000:.0f}"
+    kilobytes = subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY, _SKETSA, *map(str, arguments)])
+    return f"{int(kilobytes) / 1000:.0f}"
 
 
 def main() -> None:

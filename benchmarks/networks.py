@@ -27,10 +27,8 @@ def main() -> None:
     batch = compose_order(chain.release, TEXTS[1]).work
     for name, stage in chain.stages.items():
         inputs = {key: array[None] for key, array in stage.prepare(batch[0]).inputs.items()}
-        calls[name], work_of[name] = (
-            partial(stage.runtime.run, name, inputs),
-            operations(chain.release.graph(name), inputs),
-        )
+        calls[name] = partial(stage.runtime.run, name, inputs)
+        work_of[name] = operations(chain.release.graph(name), inputs)
         batch = stage(batch)
     calls["words to photo"] = lambda: chain.compose(TEXTS[(seed := next(seeds)) % len(TEXTS)], seed)
     with tempfile.TemporaryDirectory() as folder:
