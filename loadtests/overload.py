@@ -20,6 +20,8 @@ _ROUNDS, _PATIENT_CALLERS, _TIMES = 3, (8, 64), 10
 # Until then the queues are filling, and nothing is counted.
 _SETTLING_SECONDS = 3
 _AT_ONCE_MS = 100
+# The status of a call that got no reply.
+_CUT_OFF = 0
 
 
 @dataclass
@@ -34,7 +36,11 @@ class Turn:
     over: bool = False
 
     async def call(self, number: int) -> None:
-        reply = await self.wire.compose(**description(number))
+        try:
+            reply = await self.wire.compose(**description(number))
+        except (OSError, EOFError):
+            self.statuses[_CUT_OFF] += 1
+            return
         self.statuses[reply.status] += 1
         if reply.status == 429:
             self.refusal_ms.append(1000 * reply.seconds)

@@ -8,33 +8,36 @@ from collections import deque
 
 import numpy as np
 import uvloop
+from redis import Redis
 
 from harness.services import whole_stack
 from loadtests.report import Report
 from loadtests.samples import description
 from loadtests.wire import Wire
+from sketsa.jobs.scripts import PREFIX
 
 _CALLS, _PAUSE_SECONDS = 150, 0.2
 # More than are drawn while the backlog is sent and the calls are timed.
 _SPARE_JOBS = 2000
-_SENDERS, _COLLECTORS = 16, 2
+_SENDERS, _COLLECTORS = 16, 8
 
 
 def run(report: Report, jobs: int) -> None:
     with whole_stack(report.folder) as server:
         # Only so that the backlog is sent quickly.
         key = server.caller(calls_per_second=10**5, backlog_faces=2 * (jobs + _SPARE_JOBS)).key
-        uvloop.run(_measure(report, Wire(server.url, key), jobs))
+        with Redis.from_url(server.state()["addresses"]["redis"]) as redis:
+            uvloop.run(_measure(report, Wire(server.url, key), redis, jobs))
 
 
-async def _measure(report: Report, wire: Wire, jobs: int) -> None:
+async def _measure(report: Report, wire: Wire, redis: Redis, jobs: int) -> None:
     await _interview(wire, 10)
     idle = await _interview(wire, _CALLS)
-    backlog = _Backlog(wire)
+    backlog = _Backlog(wire, redis)
     await backlog.start(jobs + _SPARE_JOBS)
-    before, started = len(backlog.waiting), time.perf_counter()
+    before, started = backlog.waiting(), time.perf_counter()
     busy = await _interview(wire, _CALLS)
-    left = len(backlog.waiting)
+    left = backlog.waiting()
     rate = (before - left) / (time.perf_counter() - started)
     await backlog.stop()
     for name, times in (("idle", idle), ("beside the backlog", busy)):
@@ -57,23 +60,27 @@ async def _interview(wire: Wire, calls: int) -> list[float]:
 class _Backlog:
     """Its results are collected as they come. Otherwise it would pause, and be in nobody's way."""
 
-    def __init__(self, wire: Wire) -> None:
-        self._wire, self._stopping = wire, False
-        self.waiting: deque[str] = deque()
+    def __init__(self, wire: Wire, redis: Redis) -> None:
+        self._wire, self._redis, self._stopping = wire, redis, False
+        self._uncollected: deque[str] = deque()
+
+    def waiting(self) -> int:
+        return self._redis.scard(f"{PREFIX}faces:text_to_sketch")
 
     async def start(self, jobs: int) -> None:
         numbers = iter(range(10**9))
 
         async def send() -> None:
-            while len(self.waiting) < jobs:
+            while self.waiting() < jobs:
                 reply = await self._wire.compose(**description(next(numbers)), priority="backlog", wait=0)
                 assert reply.status in (200, 202), reply.body
-                self.waiting.append(json.loads(reply.body)["id"])
+                self._uncollected.append(json.loads(reply.body)["id"])
 
         self._collectors = asyncio.gather(*(self._collect() for _ in range(_COLLECTORS)))
         await asyncio.gather(*(send() for _ in range(_SENDERS)))
         # The collectors catch up.
-        await asyncio.sleep(3)
+        while len(self._uncollected) > self.waiting() and not self._collectors.done():
+            await asyncio.sleep(0.1)
 
     async def stop(self) -> None:
         self._stopping = True
@@ -82,8 +89,8 @@ class _Backlog:
 
     async def _collect(self) -> None:
         while not self._stopping:
-            if not self.waiting:
+            if not self._uncollected:
                 await asyncio.sleep(0.1)
                 continue
-            reply = await self._wire.call(f"GET /v1/jobs/{self.waiting.popleft()}?wait=60&image_format=raw")
+            reply = await self._wire.call(f"GET /v1/jobs/{self._uncollected.popleft()}?wait=60&image_format=raw")
             assert reply.status == 200 and b'"status":"done"' in reply.body[:200], reply.body[:200]

@@ -1,6 +1,8 @@
 """The gateway's side of the queues: submit, fetch, cancel."""
 
+import asyncio
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -32,6 +34,8 @@ from sketsa_models.imaging.frame import SIZE
 # A face is largest between the last two stages: a sketch, three planes and a skin mask.
 _FACE_BYTES = 5 * SIZE * SIZE
 _TIMEOUT_SECONDS = 2
+# Where the gateway is slower than the stages, calls pile up in it and Redis's queue never fills.
+MOST_ARRIVING = 128
 # A flooded queue is asked for room this often, or sooner if it is so short that it could run dry meanwhile.
 _WINDOW_SECONDS, _WINDOW_SECONDS_A_FACE = 0.25, 0.001
 
@@ -70,6 +74,7 @@ class JobStore:
         pool = BlockingConnectionPool.from_url(**options, retry=retry, max_connections=32, timeout=_TIMEOUT_SECONDS)
         self.redis = Redis.from_pool(pool)
         self._floods, self._allowance = Floods(), Allowance(partial(self._run, "spend"))
+        self._arriving: defaultdict[tuple[str, Priority], set[asyncio.Task[Any]]] = defaultdict(set)
         self._scripts = {
             name: self.redis.register_script(source(name)) for name in ("submit", "fetch", "stop", "spend")
         }
@@ -78,11 +83,18 @@ class JobStore:
         await self._allowance.spend(agency, per_second)
 
     def shed(self, agency: str, priority: Priority) -> None:
-        """Raises a flooded queue's last refusal again, before any work is spent on a job that would meet it."""
+        """Refuses a job before work is spent on it, or counts this task as arriving until it submits or ends."""
         self._floods.check((agency, priority))
+        arriving, call = self._arriving[agency, priority], asyncio.current_task()
+        if len(arriving) >= MOST_ARRIVING:
+            raise QueueFull(f"Your agency has {MOST_ARRIVING} {priority} calls that are waiting to be queued.")
+        if call is not None:
+            arriving.add(call)
+            call.add_done_callback(arriving.discard)
 
     async def submit(self, job: Submission) -> str:
         """Gives the job's id, or that of the first job with its idempotency key."""
+        self._arriving[job.agency, job.priority].discard(asyncio.current_task())
         if len(job.work) > job.face_limit:
             raise InvalidArgument(f"Your agency may queue {job.face_limit} faces at a time. Ask for fewer.")
         payloads, task = [codec.encode(work) for work in job.work], job.work[0].task

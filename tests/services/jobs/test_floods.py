@@ -8,6 +8,7 @@ import pytest
 from harness.queues import faces
 from sketsa.jobs.endings import Endings
 from sketsa.jobs.floods import Floods
+from sketsa.jobs.store import MOST_ARRIVING
 from sketsa_models.errors import QueueFull, RateLimited
 
 WORK = faces()
@@ -58,6 +59,26 @@ def test_a_flood_is_forgotten_when_it_stops_and_not_before():
     assert flooded.passing() == 100
 
 
+async def shed(queues, agency="a", priority="interactive", then=None):
+    queues.store.shed(agency, priority)
+    if then:
+        await then.wait()
+
+
+def test_calls_cannot_pile_up_in_a_gateway_before_they_are_queued(make_queues):
+    queues = make_queues()
+
+    async def pile_up():
+        planned = asyncio.Event()
+        calls = [asyncio.create_task(shed(queues, then=planned)) for _ in range(MOST_ARRIVING + 2)]
+        await asyncio.create_task(shed(queues, "b"))
+        planned.set()
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    for _ in range(2):
+        assert [type(each) for each in queues.run(pile_up()) if each] == [QueueFull] * 2
+
+
 def test_redis_says_how_much_room_a_flooded_queue_has(make_queues, monkeypatch):
     queues = make_queues()
     monkeypatch.setattr(queues.store, "_floods", Floods(lambda: 0))
@@ -68,12 +89,12 @@ def test_redis_says_how_much_room_a_flooded_queue_has(make_queues, monkeypatch):
     for job in jobs[:4]:
         queues.stop(job)
     for _ in range(4):
-        queues.store.shed("a", "interactive")
+        queues.run(shed(queues))
         queues.submit(WORK, face_limit=6)
     with pytest.raises(QueueFull, match="6 interactive faces"):
-        queues.store.shed("a", "interactive")
-    queues.store.shed("a", "backlog")
-    queues.store.shed("b", "interactive")
+        queues.run(shed(queues))
+    queues.run(shed(queues, priority="backlog"))
+    queues.run(shed(queues, "b"))
 
 
 def test_gateways_share_one_rate_limit_and_seldom_ask_for_it(make_queues):
