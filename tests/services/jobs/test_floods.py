@@ -114,6 +114,18 @@ def test_gateways_share_one_rate_limit_and_seldom_ask_for_it(make_queues):
     assert redis.info("commandstats")["cmdstat_evalsha"]["calls"] <= 110 + 4 * earned
 
 
+def test_calls_that_come_together_share_one_trip_to_redis(make_queues):
+    queues = make_queues()
+    queues.run(queues.store.spend_call("loads the script", 500))
+    queues.redis.config_resetstat()
+
+    async def together():
+        await asyncio.gather(*(queues.store.spend_call("a", 500) for _ in range(300)))
+
+    queues.run(together())
+    assert queues.redis.info("commandstats")["cmdstat_evalsha"]["calls"] == 1
+
+
 def test_a_job_that_ended_while_nobody_listened_still_wakes_its_caller(make_queues):
     queues = make_queues()
 
