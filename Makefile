@@ -22,8 +22,7 @@ lint: $(VENV)/.tests
 	$(BIN)/mypy
 
 bench: $(VENV)/.tests
-	$(BIN)/python benchmarks/chain.py
-	$(BIN)/python benchmarks/serving.py
+	$(BIN)/python -m benchmarks
 
 load: $(VENV)/.tests
 	$(BIN)/python -m loadtests mix
