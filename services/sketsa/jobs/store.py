@@ -83,7 +83,7 @@ class JobStore:
         await self._allowance.spend(agency, per_second)
 
     def shed(self, agency: str, priority: Priority) -> None:
-        """Refuses a job before work is spent on it, or counts this task as arriving until it submits or ends."""
+        """Refuses a job before work is spent on it, or counts this task as arriving until Redis answers."""
         self._floods.check((agency, priority))
         arriving, call = self._arriving[agency, priority], asyncio.current_task()
         if len(arriving) >= MOST_ARRIVING:
@@ -94,7 +94,6 @@ class JobStore:
 
     async def submit(self, job: Submission) -> str:
         """Gives the job's id, or that of the first job with its idempotency key."""
-        self._arriving[job.agency, job.priority].discard(asyncio.current_task())
         if len(job.work) > job.face_limit:
             raise InvalidArgument(f"Your agency may queue {job.face_limit} faces at a time. Ask for fewer.")
         payloads, task = [codec.encode(work) for work in job.work], job.work[0].task
@@ -120,6 +119,7 @@ class JobStore:
             store_bytes=self._settings.store_megabytes * share,
         )
         verdict, first, room = await self._run("submit", named, job.brief, *payloads)
+        self._arriving[job.agency, job.priority].discard(asyncio.current_task())
         refusal: TryLater
         match verdict:
             case b"conflict":
