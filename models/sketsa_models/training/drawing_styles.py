@@ -87,9 +87,9 @@ def _by_a_trained_hand(gray: np.ndarray, portrait: Portrait, rng: np.random.Gene
 def _contours(log_gray: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Thin lines along edges that a photo shows only as a change of shade: the nose's sides, lids and lips."""
     soft = blur(log_gray, rng.uniform(1.2, 2.2))
-    slopes = [(cv2.Sobel(soft, cv2.CV_32F, *axis) * 1000).astype(np.int16) for axis in ((1, 0), (0, 1))]
+    dx, dy = ((cv2.Sobel(soft, cv2.CV_32F, *axis) * 1000).astype(np.int16) for axis in ((1, 0), (0, 1)))
     threshold = rng.uniform(130, 320)
-    lines = cv2.Canny(*slopes, 0.6 * threshold, threshold, L2gradient=True) / np.float32(255)
+    lines = cv2.Canny(dx, dy, 0.6 * threshold, threshold, L2gradient=True) / np.float32(255)
     pressure = cv2.resize(rng.uniform(0.3, 1.2, (12, 12)).astype(np.float32), (SIZE, SIZE))
     return np.minimum(1.7 * blur(lines, 0.7), 1) * pressure * _FEATURES
 

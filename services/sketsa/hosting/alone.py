@@ -46,6 +46,8 @@ def run_alone(name: str, settings: ServerSettings) -> None:
         access_log=False,
         server_header=False,
         proxy_headers=False,
+        # Longer than clients and proxies keep an idle connection, or a call could meet one just as it closes.
+        timeout_keep_alive=120,
         timeout_graceful_shutdown=10,
     )
     # Uvicorn would log a refusal to start as a traceback.
