@@ -130,7 +130,8 @@ def _cell(score: Score | None) -> str:
 
 def _scores(release: Release, faces: Sequence[Face]) -> list[Score]:
     graphs, labelled = Graphs(release), [face for face in faces if face.labels.get("sex")]
-    descriptions = dict(zip((face.name for face in labelled), labelled and describe(labelled, labelled), strict=True))
+    described = describe(labelled, labelled) if labelled else []
+    descriptions = dict(zip((face.name for face in labelled), described, strict=True))
     values: dict[tuple[str, str], list[float]] = defaultdict(list)
     for number, face in enumerate(faces):
         drawn = pencil(face.photo(), to_bytes(face.matte()))

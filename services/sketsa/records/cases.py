@@ -59,11 +59,6 @@ def scrub(engine: Engine) -> None:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def releases_in_use(engine: Engine) -> set[str]:
-    with transaction(engine) as connection:
-        return set(connection.scalars(select(cases.c.release).distinct()))
-
-
 def interviews_of(connection: Connection, case_id: str) -> list[InterviewRecord]:
     """Without their steps."""
     query = select(interviews).where(interviews.c.case == case_id).order_by(interviews.c.created, interviews.c.id)
