@@ -71,7 +71,8 @@ def test_training_brings_unseen_drafts_nearer_their_targets(bare, finished):
 def test_it_redraws_the_face_but_not_what_is_worn_or_around_it(bare, finished):
     gap = np.abs(draw(finished, {"face_cover": "mask"}) - draw(bare, {"face_cover": "mask"}))
     assert gap[:, 110:130, 85:171].max() > 3
-    assert gap[:, 175:195, 112:144].max() == gap[:, :40].max() == gap[:, :, :35].max() == 0
+    # The pencil's blur has faint tails, which can tip a pixel's rounding anywhere.
+    assert max(gap[:, 175:195, 112:144].max(), gap[:, :40].max(), gap[:, :, :35].max()) <= 1
 
 
 def test_the_onnx_graph_with_a_finisher_equals_torch(finished, tmp_path):
