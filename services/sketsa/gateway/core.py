@@ -70,7 +70,10 @@ class Gateway:
         action = type(request).__name__.removesuffix("Request").lower()
         pool = self._decoders[request.priority] if getattr(request, "image", None) else None
         try:
-            job = await asyncio.get_running_loop().run_in_executor(pool, self._submission, caller, request)
+            if self._is_quick_to_plan(request):
+                job = self._submission(caller, request)
+            else:
+                job = await asyncio.get_running_loop().run_in_executor(pool, self._submission, caller, request)
         except errors.SketsaError as refusal:
             await self.callers.record(caller, action, outcome=refusal.code)
             raise
@@ -145,6 +148,11 @@ class Gateway:
         if request.after == 0:
             await self.callers.record(caller, "export_audit")
         return contract.AuditPage(entries=[AuditEntry.model_validate_json(line) for _, line in rows])
+
+    @staticmethod
+    def _is_quick_to_plan(request: contract.DrawRequest) -> bool:
+        """Then handing it to a thread would add a third to its cost, and free the event loop for no time at all."""
+        return isinstance(request, contract.ComposeRequest) and request.count == 1 and len(request.text or "") < 500
 
     def _submission(self, caller: Caller, request: contract.DrawRequest) -> Submission:
         agency, longest = caller.agency, self.settings.result_seconds

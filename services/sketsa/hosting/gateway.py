@@ -1,5 +1,6 @@
 """The gateway as a BentoML service."""
 
+import gc
 from typing import Any, ClassVar
 
 import bentoml
@@ -40,6 +41,7 @@ class Gateway:
     @bentoml.on_startup
     async def listen(self) -> None:
         await self._running.start()
+        gc.freeze()  # as in the stages
 
     @bentoml.on_shutdown
     async def drain(self) -> None:

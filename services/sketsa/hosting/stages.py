@@ -1,5 +1,7 @@
 """The three stages as BentoML services. Work comes from Redis; HTTP is only for probes and metrics."""
 
+import gc
+
 import bentoml
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -24,6 +26,8 @@ class _StageService:
         log_as_json(self.stage.replace("_", "-"), settings.log_level)
         self._worker = Worker(settings, LoadedStage(settings, self.stage))
         self._worker.start()
+        # What the libraries built stays for good, and every full collection would walk it again.
+        gc.freeze()
 
     @bentoml.on_shutdown
     def drain(self) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from redis import Redis
 from redis.backoff import NoBackoff
+from redis.exceptions import NoScriptError
 from redis.retry import Retry
 
 from sketsa.jobs import codec
@@ -52,8 +53,6 @@ class StageQueue:
 
     def claim(self, interactive_batch: int, backlog_batch: int, wait_seconds: float = 0) -> list[Claim]:
         """Takes what is waiting, and never waits for a batch to fill."""
-        if wait_seconds:
-            self._redis.blpop([f"{PREFIX}bell:{self._stage}"], wait_seconds)
         settings, reclaim = self._settings, time.monotonic() >= self._next_reclaim
         # Only here does a small recipe become large pictures, so only here can a backlog outgrow its space.
         grows = self._stage == ROUTES["compose"][0]
@@ -72,7 +71,15 @@ class StageQueue:
             agency_pause_bytes=settings.agency_megabytes * MEGABYTE * BACKLOG_DRAWN if grows else None,
             store_pause_bytes=settings.store_megabytes * MEGABYTE * BACKLOG_DRAWN,
         )
-        batch = json.loads(self._scripts["claim"](args=[named]))
+        # In one trip, Redis runs the script the moment that the bell rings.
+        script, trip = self._scripts["claim"], self._redis.pipeline(transaction=False)
+        if wait_seconds:
+            trip.blpop([f"{PREFIX}bell:{self._stage}"], wait_seconds)
+        trip.evalsha(script.sha, 0, named)
+        try:
+            batch = json.loads(trip.execute()[-1])
+        except NoScriptError:
+            batch = json.loads(script(args=[named]))
         payloads: Any = self._redis.mget([work_key(each["job"], each["face"]) for each in batch]) if batch else []
         # A job may be cancelled between the two commands.
         claims = [Claim(**each, payload=work) for each, work in zip(batch, payloads, strict=True) if work]
