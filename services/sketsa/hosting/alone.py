@@ -18,6 +18,9 @@ SERVICES = {
     "sketch-to-photo": "sketsa.hosting.stages:SketchToPhoto",
     "color-correction": "sketsa.hosting.stages:ColorCorrection",
 }
+# uvloop accepts one connection for each socket and turn of its loop. A busy gateway's turns are long, so with one
+# socket a flood would wait unseen for seconds instead of being refused.
+_ACCEPTORS = 12
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -28,7 +31,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run_alone(name: str, settings: ServerSettings) -> None:
-    listen(settings.host, settings.port).close()
+    listener = listen(settings.host, settings.port)
     app = resolve_name(SERVICES[name]).to_asgi(is_main=False)
     log_as_json(name, settings.log_level)
     refusals: list[SketsaError] = []
@@ -53,7 +56,7 @@ def run_alone(name: str, settings: ServerSettings) -> None:
     # Uvicorn would log a refusal to start as a traceback.
     logging.getLogger("uvicorn.error").addFilter(lambda _: not refusals)
     try:
-        uvicorn.Server(config).run()
+        uvicorn.Server(config).run([listener.dup() for _ in range(_ACCEPTORS if secure else 1)])
     finally:
         if refusals:
             raise refusals[0]

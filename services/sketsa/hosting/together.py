@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 _START_SECONDS = 180
 _PROBE_EVERY_SECONDS = 10
+# The stages yield to the gateway and Redis, which must answer at once however much there is to draw.
+_STAGES_NICER = 5
 _LOOPBACK = "127.0.0.1"
 
 
@@ -105,7 +107,8 @@ class Stack:
                 "--data-dir",
                 str(self._settings.data_dir),
             ]
-            self._children[name] = Child([sys.executable, "-P", "-m", "sketsa", "serve", name, *options], environment)
+            command = [sys.executable, "-P", "-m", "sketsa", "serve", name, *options]
+            self._children[name] = Child(command, environment, nicer=0 if name == "gateway" else _STAGES_NICER)
 
     def _wait_until_ready(self, probe: httpx.Client) -> bool:
         waiting, deadline = list(SERVICES), time.monotonic() + _START_SECONDS

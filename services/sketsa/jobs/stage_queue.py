@@ -29,7 +29,7 @@ _PARCEL_SECONDS = 60
 
 @dataclass(frozen=True)
 class Claim:
-    """One face of a job, leased to this worker. It is `crowded` if faces outside its batch want the cores too."""
+    """One face of a job, leased to this worker. It is `crowded` if faces in other stages want the cores too."""
 
     job: str
     face: int

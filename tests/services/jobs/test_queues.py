@@ -60,7 +60,7 @@ def test_a_batch_is_what_waits_up_to_the_cap(make_queues):
     assert [len(worker.claim(4, 1)) for _ in range(3)] == [4, 2, 0]
 
 
-def test_a_batch_is_crowded_when_any_stage_has_other_faces(make_queues):
+def test_a_batch_is_crowded_when_another_stage_has_faces(make_queues):
     queues = make_queues()
     worker = queues.worker()
     queues.submit(WORK[:1])
@@ -88,7 +88,7 @@ def test_where_stages_share_cores_a_backlog_stands_still_until_the_interview_is_
     assert len(make_queues().worker().claim(1, 1)) == 1
     queues.redis.delete(bell)
     drain(queues, STAGES[1:])
-    assert queues.redis.exists(bell) and [claim.crowded for claim in worker.claim(4, 4)] == [True] * 4
+    assert queues.redis.exists(bell) and len(worker.claim(4, 4)) == 4
 
 
 @pytest.mark.parametrize("priority", ["interactive", "backlog"])

@@ -49,9 +49,9 @@ local function deal(priority, size, paused_above)
   until #batch == before
 end
 
-local function interactive_faces()
+local function interactive_faces(stages)
   local faces = 0
-  for _, stage in ipairs(args.stages) do
+  for _, stage in ipairs(stages) do
     for _, agency in ipairs(redis.call('ZRANGE', key('turns', stage, 'interactive'), 0, -1)) do
       faces = faces + redis.call('XLEN', key('lane', stage, 'interactive', agency))
     end
@@ -60,7 +60,7 @@ local function interactive_faces()
 end
 
 -- Where stages share their cores, a backlog in one would slow an interview in another.
-local ahead = args.shares_cores and interactive_faces() or 0
+local ahead = args.shares_cores and interactive_faces(args.stages) or 0
 
 if args.reclaim then
   sweep()
@@ -78,7 +78,11 @@ if #batch == 0 then return '[]' end
 
 -- More may be waiting, for this worker or another.
 if redis.call('SCARD', key('faces', args.stage)) > #batch then ring(args.stage) end
-local everywhere = 0
-for _, stage in ipairs(args.stages) do everywhere = everywhere + redis.call('SCARD', key('faces', stage)) end
-for _, claim in ipairs(batch) do claim.crowded = (ahead > 0 and ahead or everywhere) > #batch end
+local elsewhere = 0
+for _, stage in ipairs(args.stages) do
+  if stage ~= args.stage then
+    elsewhere = elsewhere + (ahead > 0 and interactive_faces({stage}) or redis.call('SCARD', key('faces', stage)))
+  end
+end
+for _, claim in ipairs(batch) do claim.crowded = elsewhere > 0 end
 return cjson.encode(batch)
