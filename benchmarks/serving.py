@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
+from tenacity import retry, stop_after_attempt
 
 import sketsa
 from benchmarks import papers
@@ -109,7 +110,11 @@ def rivals(running: ExitStack) -> dict[str, Draw]:
         "The same, with no batching and a process a core": plainly_served("Direct"),
         "Plain BentoML, the papers' networks": plainly_served("Batching", PAPER_NETWORKS=str(folder)),
     }
-    return {name: posted(over_http(running.enter_context(service), "/compose")) for name, service in services.items()}
+    # BentoML now and then answers 500. Asking again costs it that call's time, and no more.
+    again = retry(
+        stop=stop_after_attempt(3), reraise=True, before_sleep=lambda _: print("A plain service failed a call.")
+    )
+    return {name: again(posted(over_http(running.enter_context(each), "/compose"))) for name, each in services.items()}
 
 
 def main() -> None:

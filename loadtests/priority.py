@@ -15,6 +15,7 @@ from loadtests.report import Report
 from loadtests.samples import description
 from loadtests.wire import Wire
 from sketsa.jobs.scripts import PREFIX
+from sketsa.stages.work import ROUTES
 
 _CALLS, _PAUSE_SECONDS = 150, 0.2
 # More than are drawn while the backlog is sent and the calls are timed.
@@ -65,7 +66,7 @@ class _Backlog:
         self._uncollected: deque[str] = deque()
 
     def waiting(self) -> int:
-        return self._redis.scard(f"{PREFIX}faces:text_to_sketch")
+        return sum(self._redis.scard(f"{PREFIX}faces:{stage}") for stage in ROUTES["compose"])
 
     async def start(self, jobs: int) -> None:
         numbers = iter(range(10**9))
@@ -73,13 +74,16 @@ class _Backlog:
         async def send() -> None:
             while self.waiting() < jobs:
                 reply = await self._wire.compose(**description(next(numbers)), priority="backlog", wait=0)
+                if reply.status == 429:  # the collectors have fallen behind
+                    await asyncio.sleep(0.2)
+                    continue
                 assert reply.status in (200, 202), reply.body
                 self._uncollected.append(json.loads(reply.body)["id"])
 
         self._collectors = asyncio.gather(*(self._collect() for _ in range(_COLLECTORS)))
         await asyncio.gather(*(send() for _ in range(_SENDERS)))
         # The collectors catch up.
-        while len(self._uncollected) > self.waiting() and not self._collectors.done():
+        while len(self._uncollected) > self.waiting() + _COLLECTORS and not self._collectors.done():
             await asyncio.sleep(0.1)
 
     async def stop(self) -> None:

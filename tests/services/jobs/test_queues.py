@@ -91,6 +91,19 @@ def test_where_stages_share_cores_a_backlog_stands_still_until_the_interview_is_
     assert queues.redis.exists(bell) and len(worker.claim(4, 4)) == 4
 
 
+def test_where_stages_share_cores_a_backlogs_sketches_do_not_outrun_its_photos(make_queues):
+    queues = make_queues(crowded_threads=1)
+    for _ in range(40):
+        queues.submit(WORK[:1], priority="backlog")
+    worker, sketched = queues.worker(), 0
+    while claims := worker.claim(1, 1):
+        finish(worker, claims[0], DRAWN)
+        sketched += 1
+    assert sketched == 32
+    drain(queues, STAGES[1:])
+    assert len(worker.claim(1, 1)) == 1
+
+
 @pytest.mark.parametrize("priority", ["interactive", "backlog"])
 @pytest.mark.parametrize("batch", [1, 4])
 def test_agencies_take_turns(make_queues, priority, batch):

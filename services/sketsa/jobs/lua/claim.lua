@@ -62,13 +62,18 @@ end
 -- Where stages share their cores, a backlog in one would slow an interview in another.
 local ahead = args.shares_cores and interactive_faces(args.stages) or 0
 
+-- Sketches that only wait for the next stage would take the space that the backlog's other jobs need.
+local MOST_IN_WAITING = 32
+local outrunning = args.shares_cores and args.stage == args.stages[1]
+  and redis.call('SCARD', key('faces', args.stages[2])) >= MOST_IN_WAITING
+
 if args.reclaim then
   sweep()
   reclaim('interactive')
   if #batch == 0 then reclaim('backlog') end
 end
 if #batch == 0 then deal('interactive', args.interactive_batch) end
-if #batch == 0 and ahead > 0 then
+if #batch == 0 and (ahead > 0 or outrunning) then
   redis.pcall('SADD', key('yielding'), args.stage)
 elseif #batch == 0 then
   local growing = args.agency_pause_bytes
