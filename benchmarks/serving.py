@@ -110,7 +110,7 @@ def rivals(running: ExitStack) -> dict[str, Draw]:
         "The same, with no batching and a process a core": plainly_served("Direct"),
         "Plain BentoML, the papers' networks": plainly_served("Batching", PAPER_NETWORKS=str(folder)),
     }
-    # BentoML now and then answers 500. Asking again costs it that call's time, and no more.
+    # BentoML answers 500 when its link between two services has been dropped. Such a call is made again.
     again = retry(
         stop=stop_after_attempt(3), reraise=True, before_sleep=lambda _: print("A plain service failed a call.")
     )
