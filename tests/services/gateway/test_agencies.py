@@ -170,7 +170,7 @@ def test_the_audit_trail_says_who_asked_for_what_with_which_models(cluster):
         ("compose", "accepted"), ("compose", "child"), ("delete_job", "ok"), ("export_audit", "ok")
     ]  # fmt: skip
     asked = entries[2]
-    assert (asked.holder, asked.key_id, asked.subject) == ("Bripka Sari", officer.key.split("_")[1], job)
+    assert (asked.holder, asked.key_id, asked.subject) == ("Officer 12", officer.key.split("_")[1], job)
     assert (asked.release, asked.request_id) == (Release().name, reply.headers["x-request-id"])
     lines = [entry.model_dump_json() for entry in entries]
     assert verify(lines)[0] == 6 and "scar" not in json.dumps(lines)

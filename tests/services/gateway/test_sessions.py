@@ -36,7 +36,7 @@ def test_a_change_by_cookie_needs_the_sessions_own_token(caller, browser):
 @pytest.mark.parametrize("ending", ["sign out", "expiry", "revocation"])
 def test_a_session_ends(caller, browser, ending):
     cookie = {"Cookie": f"sketsa_session={browser.cookies['sketsa_session']}"}
-    assert browser.get("/v1/session").json()["holder"] == "Bripka Sari"
+    assert browser.get("/v1/session").json()["holder"] == "Officer 12"
     if ending == "sign out":
         browser.delete("/v1/session", headers=browser.csrf)
     elif ending == "revocation":

@@ -40,7 +40,7 @@ class Server:
     def caller(self, agency=None, role="admin", **limits):
         """Of a new agency, unless one is named."""
         agency = agency or f"agency {secrets.token_hex(4)}"
-        key = keys.add(self.engine, agency, "Bripka Sari", role)
+        key = keys.add(self.engine, agency, "Officer 12", role)
         if limits:
             agencies.configure(self.engine, agency, **limits)
         return Caller(self, agency, key)
