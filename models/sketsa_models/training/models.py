@@ -62,12 +62,13 @@ class Training:
         config, data, start, trained = self._config, self._data, self._start, Trained()
         if self._bank:
             face_space, catalog = trained.text_to_sketch = self._bank.load(machine)
-            labelled, finisher = [face for face in data.faces if face.labels["sex"]], start and released_finisher(start)
+            labelled = [face for face in data.faces if face.labels["sex"]]
+            finisher = released_finisher(start) if start else None
             face_space.finisher = train_finisher(
                 config.finisher, config.seed, self._run, face_space, catalog, labelled, machine, finisher
             )
         if "sketch_to_photo" in self._models:
-            painter, settings = start and released_painter(start), config.sketch_to_photo
+            painter, settings = released_painter(start) if start else None, config.sketch_to_photo
             trainer = Trainer(settings, config.seed, self._run / "sketch_to_photo", machine, painter)
             if machine.leads and trainer.progress.step < sum(phase.steps for phase in settings.phases):
                 self._write_drafts(trained)
@@ -76,7 +77,7 @@ class Training:
             drafts = [self._run / "drafts" / f"{number:05}.npy" for number in range(settings.drafts)]
             trained.sketch_to_photo = trainer.run(portraits, drafts)
         if "framer" in self._models:
-            framer, folder = start and released_framer(start), self._run / "framer"
+            framer, folder = released_framer(start) if start else None, self._run / "framer"
             trained.framer = train_framer(
                 config.framer, data.faces, data.portraits, config.seed, folder, machine, framer
             )

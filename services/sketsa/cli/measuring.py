@@ -3,7 +3,7 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -76,7 +76,8 @@ def framing(
 
     if not (faces or drawings or faceless):
         raise InvalidArgument("Give --faces, --drawings or --faceless.")
-    framer, figures = partial(Graphs(_chosen(name, registry)), "framer"), {}
+    framer = partial(Graphs(_chosen(name, registry)), "framer")
+    figures: dict[str, Any] = {}
     if faces:
         figures |= trials.evaluate_faces(load_faces(faces, "test"), framer, out)
     if drawings:

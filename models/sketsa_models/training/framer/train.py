@@ -72,8 +72,8 @@ def _optimizers(network: nn.Module) -> tuple[ConvMuon, torch.optim.AdamW]:
 
 
 def _body(network: Any) -> list[nn.Module]:
-    body = network.body
-    return [*body["downs"], body["bottom"], *body["ups"]] if isinstance(body, nn.ModuleDict) else [body]
+    body, is_unet = network.body, isinstance(network.body, nn.ModuleDict)
+    return [*body["downs"], body["bottom"], *body["ups"]] if is_unet else [body]
 
 
 def _batch(samples: Samples, draw: Draw, size: int, seed: int, number: int) -> list[Tensor]:
