@@ -19,6 +19,7 @@ import sketsa
 from benchmarks.stack import over_grpc, served
 from benchmarks.timing import Call, in_turns, spread, table
 from harness.backends import TritonServer
+from harness.interviews import with_a_face
 from harness.services import Caller
 from sketsa.settings import Settings
 
@@ -105,9 +106,7 @@ class Features:
 
     def _interview(self) -> dict[str, dict[str, Call]]:
         studio = self._studio
-        interview = studio.add_interview(studio.create_case("LP/B/1/I/2027"), "Witness")
-        interview = studio.save_statement(interview, "A man of 40, tan skin", None, "2027-01-01T10:00:00+07:00", "no")
-        interview = studio.sign_off(studio.choose(studio.breed(studio.freeze(interview)), 1), 4)
+        interview = studio.sign_off(with_a_face(studio), 4)
 
         def sliders() -> dict[str, float]:
             return {"nose_width": random.uniform(-1, 1)}

@@ -63,7 +63,7 @@ _OPEN_RANGES = dict.fromkeys(_OUTLINE_DIALS, 0.25) | {"lips": 0.35}
 _STEPS = 0.15 + 0.7 * (np.sqrt([2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61]) % 1)
 
 
-def open_dials(rng: np.random.Generator, candidate: int = 0) -> dict[str, float]:
+def open_dials(rng: np.random.Generator, candidate: int) -> dict[str, float]:
     """With the same `rng`, successive candidates step around each dial's range, so that no two are alike."""
     starts, steps = rng.random(len(OPEN_DIALS)), rng.permutation(_STEPS)
     settings = np.sin(2 * np.pi * (starts + candidate * steps)).tolist()

@@ -59,9 +59,8 @@ class Inspector(nn.Module):
 
     def forward(self, patch_N1SS: Tensor) -> tuple[Tensor, Tensor]:
         answer = self.head(self.body(_channels_last(self.stem(_local_contrast(patch_N1SS)))))
-        return answer[:, 0], torch.tensor(_AVERAGE_POINTS, device=answer.device) + _POINT_SPREAD * answer[
-            :, 1:
-        ].reshape(-1, 4, 2)
+        average = torch.tensor(_AVERAGE_POINTS, device=answer.device)
+        return answer[:, 0], average + _POINT_SPREAD * answer[:, 1:].reshape(-1, 4, 2)
 
 
 class Masker(nn.Module):

@@ -8,14 +8,12 @@ from typing import Annotated
 import typer
 
 from sketsa.cli import measuring
+from sketsa.cli.measuring import JudgeEnvironment, Out
 from sketsa_models.errors import InvalidArgument
 
 app = typer.Typer(help="Measure the release in SKETSA_RELEASE, or else the one that draws.", no_args_is_help=True)
 for command in measuring.COMMANDS:
     app.command()(command)
-
-Out = Annotated[Path, typer.Option(help="The report's folder.")]
-JudgeEnvironment = Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")]
 
 
 @app.command()

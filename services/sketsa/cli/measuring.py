@@ -19,6 +19,7 @@ ReleaseOption = Annotated[
     typer.Option("--release", help="shipped, live, a name or a folder. Default: SKETSA_RELEASE, or shipped."),
 ]
 Out = Annotated[Path, typer.Option(help="The report's folder.")]
+JudgeEnvironment = Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")]
 
 
 def release(
@@ -95,7 +96,7 @@ def privacy(
     out: Out,
     name: ReleaseOption = None,
     registry: RegistryOption = None,
-    judge: Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")] = Path(".judge"),
+    judge: JudgeEnvironment = Path(".judge"),
     count: Annotated[int, typer.Option(min=1, help="How many composites to draw.")] = 200,
 ) -> None:
     """Measure, with dlib, whether composites come nearer to the training faces than strangers do."""
