@@ -16,7 +16,7 @@ from loadtests.report import Report
 from loadtests.samples import description
 from loadtests.wire import Wire
 
-_ROUNDS, _PATIENT_CALLERS, _TIMES = 3, (8, 64), 10
+_ROUNDS, _PATIENT_CALLERS, _TIMES = 5, (8, 64), 10
 # Until then the queues are filling, and nothing is counted.
 _SETTLING_SECONDS = 3
 _AT_ONCE_MS = 100

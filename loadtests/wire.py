@@ -2,16 +2,14 @@
 
 import asyncio
 import json
+import os
 import re
 import time
-import uuid
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-_LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
-# The server closes a connection that has been idle for five.
-_IDLE_SECONDS = 3
+_LENGTH = re.compile(rb"content-length: (\d+)")
 
 
 @dataclass(frozen=True)
@@ -21,33 +19,63 @@ class Reply:
     seconds: float
 
 
+class _Connection(asyncio.Protocol):
+    """Carries one call at a time, and keeps nothing of it."""
+
+    _reply: asyncio.Future[tuple[int, bytes]] | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport = transport
+
+    def exchange(self, request: bytes) -> asyncio.Future[tuple[int, bytes]]:
+        self._head, self._parts, self._missing, self._reply = b"", list[bytes](), 0, asyncio.Future()
+        self.transport.write(request)
+        return self._reply
+
+    def data_received(self, data: bytes) -> None:
+        if not self._parts:
+            self._head, blank_line, data = (self._head + data).partition(b"\r\n\r\n")
+            if not blank_line:
+                return
+            self._missing = int(_LENGTH.findall(self._head)[0])
+        self._parts.append(data)
+        self._missing -= len(data)
+        if not self._missing and self._reply and not self._reply.done():
+            self._reply.set_result((int(self._head[9:12]), b"".join(self._parts)))
+            self._parts, self._reply = [], None
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if self._reply and not self._reply.done():
+            self._reply.set_exception(error or ConnectionResetError())
+
+
 class Wire:
     """Opens a connection whenever all are in use, so a slow reply never holds the next call back."""
 
     def __init__(self, url: str, key: str) -> None:
         self._address = urlsplit(url)
         self._headers = f"Host: {self._address.netloc}\r\nAuthorization: Bearer {key}\r\nContent-Type: application/json"
-        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter, float]] = []
+        self._idle: list[_Connection] = []
 
     async def compose(self, **fields: Any) -> Reply:
         """With the options that `sketsa.Client` sends."""
-        options = {"image_format": "raw", "idempotency_key": uuid.uuid4().hex}
+        options = {"image_format": "raw", "idempotency_key": os.urandom(16).hex()}
         return await self.call("POST /v1/compose", json.dumps(options | fields))
 
     async def call(self, route: str, body: str = "") -> Reply:
         started = time.perf_counter()
-        if self._idle and started - self._idle[-1][2] > _IDLE_SECONDS:
-            self.close()
-        if self._idle:
-            reader, writer, _ = self._idle.pop()
-        else:
-            reader, writer = await asyncio.open_connection(self._address.hostname, self._address.port, limit=2**20)
-        writer.write(f"{route} HTTP/1.1\r\n{self._headers}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
-        head = await reader.readuntil(b"\r\n\r\n")
-        content = await reader.readexactly(int(_LENGTH.findall(head)[0]))
-        self._idle.append((reader, writer, ended := time.perf_counter()))
-        return Reply(int(head.split()[1]), content, ended - started)
+        while self._idle and self._idle[-1].transport.is_closing():
+            self._idle.pop()
+        connection = self._idle.pop() if self._idle else await self._connect()
+        request = f"{route} HTTP/1.1\r\n{self._headers}\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+        status, content = await connection.exchange(request.encode())
+        self._idle.append(connection)
+        return Reply(status, content, time.perf_counter() - started)
 
     def close(self) -> None:
         while self._idle:
-            self._idle.pop()[1].close()
+            self._idle.pop().transport.close()
+
+    async def _connect(self) -> _Connection:
+        address = self._address.hostname or "", self._address.port or 80
+        return (await asyncio.get_running_loop().create_connection(_Connection, *address))[1]

@@ -33,6 +33,7 @@ class Callers:
         self._settings, self._engine = settings, engine
         self._known: TTLCache[str, asyncio.Task[tuple[keys.Key, agencies.Agency]]]
         self._known = TTLCache(10_000, REMEMBERED_SECONDS)
+        self._seen: TTLCache[str, tuple[keys.Key, agencies.Agency]] = TTLCache(10_000, REMEMBERED_SECONDS)
         # SQLite has one writer, and makes the others sleep and try again.
         self._writers = ThreadPoolExecutor(1 if engine.dialect.name == "sqlite" else 4)
 
@@ -40,14 +41,20 @@ class Callers:
         scheme, _, secret = (authorization or "").partition(" ")
         if (scheme := scheme.lower()) not in _SCHEMES or not (secret := secret.strip()):
             raise Unauthenticated("Send a key, as `Authorization: Bearer KEY`.")
-        if (known := self._known.get(digest := keys.digest(scheme + secret))) is None:
+        if (known := self._known.get(digest := keys.digest(authorization or ""))) is None:
             # Calls that come during a lookup share it.
             known = self._known[digest] = asyncio.create_task(asyncio.to_thread(self._look_up, scheme, secret))
         try:
-            return Caller(*await asyncio.shield(known), request_id)
+            found = self._seen[digest] = await asyncio.shield(known)
         except Exception:
             self._known.pop(digest, None)
+            self._seen.pop(digest, None)
             raise
+        return Caller(*found, request_id)
+
+    def last_seen(self, authorization: str | None) -> tuple[keys.Key, agencies.Agency] | None:
+        """Who this was within the last second, even during a new lookup. That is enough to refuse, never to admit."""
+        return self._seen.get(keys.digest(authorization or ""))
 
     def forget(self) -> None:
         self._known.clear()

@@ -2,10 +2,10 @@
 
 import asyncio
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from pydantic import BaseModel
 from sqlalchemy import Engine
@@ -13,6 +13,7 @@ from sqlalchemy import Engine
 from sketsa.gateway import contract, drawing, replies
 from sketsa.gateway.attribute_schema import attributes_schema
 from sketsa.gateway.callers import Caller, Callers
+from sketsa.gateway.door import Door
 from sketsa.jobs.endings import Endings
 from sketsa.jobs.store import JobStore, Stored, Submission
 from sketsa.orders import MAX_COUNT
@@ -26,6 +27,7 @@ from sketsa_models.description.reading import Reading
 from sketsa_models.description.schema import SCHEMA_VERSION
 
 _LOOK_EVERY_SECONDS = 5
+_QUICK_CHARACTERS = 500
 _UPLOAD_BYTES_AN_AGENCY = 128 * 2**20
 
 
@@ -36,9 +38,11 @@ class Gateway:
         self.callers = Callers(settings, engine)
         self.jobs = JobStore(settings)
         self.endings = Endings(self.jobs.redis)
+        self.door = Door(self.callers, self.jobs)
         # A decoded scan can take hundreds of megabytes. Interviews never queue behind a backlog's scans.
         self._decoders = {"interactive": ThreadPoolExecutor(2), "backlog": ThreadPoolExecutor(1)}
         self._upload_bytes: Counter[str] = Counter()
+        self._planning: defaultdict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def admit(self, authorization: str | None, request_id: str) -> Caller:
         caller = await self.callers.identify(authorization, request_id)
@@ -50,7 +54,6 @@ class Gateway:
         return await asyncio.to_thread(read, request.text)
 
     async def draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
-        self.jobs.shed(caller.agency.name, request.priority)
         with self.upload_share(caller, request):
             return await self._draw(caller, request)
 
@@ -68,17 +71,15 @@ class Gateway:
 
     async def _draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
         action = type(request).__name__.removesuffix("Request").lower()
-        pool = self._decoders[request.priority] if getattr(request, "image", None) else None
-        try:
-            if self._is_quick_to_plan(request):
-                job = self._submission(caller, request)
-            else:
-                job = await asyncio.get_running_loop().run_in_executor(pool, self._submission, caller, request)
-        except errors.SketsaError as refusal:
-            await self.callers.record(caller, action, outcome=refusal.code)
-            raise
-        with self.endings.watch(job.id) as ended:
-            job_id = await self.jobs.submit(job)
+        with ExitStack() as waiting:
+            with self.jobs.arriving(caller.agency.name, request.priority, getattr(request, "count", 1)):
+                try:
+                    job = await self._plan(caller, request)
+                except errors.SketsaError as refusal:
+                    await self.callers.record(caller, action, outcome=refusal.code)
+                    raise
+                ended = waiting.enter_context(self.endings.watch(job.id))
+                job_id = await self.jobs.submit(job)
             if job_id == job.id:
                 release, outcome = job.work[0].recipe.release, "accepted"
             else:
@@ -149,10 +150,17 @@ class Gateway:
             await self.callers.record(caller, "export_audit")
         return contract.AuditPage(entries=[AuditEntry.model_validate_json(line) for _, line in rows])
 
-    @staticmethod
-    def _is_quick_to_plan(request: contract.DrawRequest) -> bool:
-        """Then handing it to a thread would add a third to its cost, and free the event loop for no time at all."""
-        return isinstance(request, contract.ComposeRequest) and request.count == 1 and len(request.text or "") < 500
+    async def _plan(self, caller: Caller, request: contract.DrawRequest) -> Submission:
+        if not isinstance(request, contract.ComposeRequest):
+            pool = self._decoders[request.priority] if getattr(request, "image", None) else None
+            return await asyncio.get_running_loop().run_in_executor(pool, self._submission, caller, request)
+        # One at a time for each queue, so that a burst keeps neither other agencies nor refusals waiting.
+        async with self._planning[caller.agency.name, request.priority]:
+            if request.count > 1 or len(request.text or "") >= _QUICK_CHARACTERS:
+                return await asyncio.to_thread(self._submission, caller, request)
+            # A thread would add a third to the cost. Calls that came together must first find the lock taken.
+            await asyncio.sleep(0)
+            return self._submission(caller, request)
 
     def _submission(self, caller: Caller, request: contract.DrawRequest) -> Submission:
         agency, longest = caller.agency, self.settings.result_seconds

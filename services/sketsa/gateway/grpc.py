@@ -67,6 +67,8 @@ def _method(gateway: Gateway, operation: Operation) -> Callable[[Any, Any], Awai
         async def act(caller: Caller) -> Any:
             return await operation.handler(gateway, caller, read_request(operation, await context.read()))
 
+        if operation.draws and (refused := gateway.door.turn_away("grpc", operation.name, _authorization(context))):
+            await _abort(context, *refused)
         reply = await _respond(gateway, context, operation.name, act)
         return serialized_reply(operation, reply)
 
@@ -74,13 +76,20 @@ def _method(gateway: Gateway, operation: Operation) -> Callable[[Any, Any], Awai
 
 
 async def _respond(gateway: Gateway, context: Any, name: str, act: Callable[[Caller], Awaitable[Any]]) -> Any:
-    result = await answer(gateway, "grpc", name, dict(context.invocation_metadata()).get("authorization"), act)
-    trailers = (("x-request-id", result.request_id),)
+    result = await answer(gateway, "grpc", name, _authorization(context), act)
     if result.refusal:
-        status = rpc_status.to_status(_status(result.refusal, result.request_id))
-        await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers))
-    context.set_trailing_metadata(trailers)
+        await _abort(context, result.refusal, result.request_id)
+    context.set_trailing_metadata([("x-request-id", result.request_id)])
     return result.reply
+
+
+def _authorization(context: Any) -> str | None:
+    return dict(context.invocation_metadata()).get("authorization")
+
+
+async def _abort(context: Any, refusal: SketsaError, request_id: str) -> None:
+    status = rpc_status.to_status(_status(refusal, request_id))
+    await context.abort(status.code, status.details, (*status.trailing_metadata, ("x-request-id", request_id)))
 
 
 def _status(refusal: SketsaError, request_id: str) -> status_pb2.Status:

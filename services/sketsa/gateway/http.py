@@ -2,22 +2,25 @@
 
 import math
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from pydantic_core import to_json
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sketsa.gateway import contract, openapi
 from sketsa.gateway.callers import Caller
-from sketsa.gateway.calls import Answer, answer
+from sketsa.gateway.calls import answer
 from sketsa.gateway.core import Gateway
 from sketsa.gateway.http_requests import read_request
 from sketsa.gateway.operations import JSON, OPERATIONS, Operation
 from sketsa.gateway.problems import problem_of
 from sketsa.gateway.sessions import Session
 from sketsa.studio.page_server import add_page
-from sketsa_models.errors import MethodNotAllowed, NotFound
+from sketsa_models.errors import MethodNotAllowed, NotFound, SketsaError
 
 # FastAPI would hand every path and exception to any OpenTelemetry provider in the process.
 _NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
@@ -27,8 +30,23 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 
+_ANY_ID = b"?" * 32
 
-def http_app(gateway: Gateway) -> FastAPI:
+
+def http_app(gateway: Gateway) -> ASGIApp:
+    routed, drawing = _routed(gateway), {each.route: each.name for each in OPERATIONS if each.draws}
+
+    # Before FastAPI, whose routing alone costs more than a refusal at the door.
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if name := drawing.get(f"{scope.get('method')} {scope['path']}"):
+            if refused := gateway.door.turn_away("http", name, Headers(scope=scope).get("authorization")):
+                return await _send_unread(send, *refused)
+        return await routed(scope, receive, send)
+
+    return app
+
+
+def _routed(gateway: Gateway) -> FastAPI:
     # FastAPI's documentation pages load scripts from outside, and its specification would need no key.
     app = FastAPI(title="Sketsa", version="1", openapi_url=None, redirect_slashes=False, telemetry=_NO_TELEMETRY)
     for operation in OPERATIONS:
@@ -80,7 +98,9 @@ async def respond(gateway: Gateway, request: Request, name: str, act: Callable[[
         return await act(caller)
 
     result = await answer(gateway, "http", name, session.authorization, unless_forged)
-    response = _refused(result) if result.refusal else _replied(result.reply)
+    if result.refusal:
+        return _refused(result.refusal, result.request_id)
+    response = _replied(result.reply)
     response.headers.update(_HEADERS | {"X-Request-Id": result.request_id})
     return response
 
@@ -109,14 +129,27 @@ def _replied(reply: Any) -> Response:
     return Response(to_json(reply), headers={"Location": f"/v1/jobs/{reply.id}"} if unfinished else {}, media_type=JSON)
 
 
-def _refused(result: Answer) -> Response:
-    assert result.refusal is not None
-    problem = problem_of(result.refusal, result.request_id)
+def _refused(refusal: SketsaError, request_id: str) -> Response:
+    problem = problem_of(refusal, request_id)
     # Closing spares the server the rest of a body that it will not read.
     headers = {401: {"WWW-Authenticate": "Bearer"}, 413: {"Connection": "close"}}.get(problem.status, {})
+    headers |= _HEADERS | {"X-Request-Id": request_id}
     if problem.retry_after is not None:
         headers["Retry-After"] = str(math.ceil(problem.retry_after))
     return Response(problem.model_dump_json(exclude_none=True), problem.status, headers, openapi.PROBLEM)
+
+
+async def _send_unread(send: Send, refusal: SketsaError, request_id: str) -> None:
+    (status, headers, body), own_id = _refusal_for_any_call(refusal), request_id.encode()
+    await send({"type": "http.response.start", "status": status, "headers": [*headers, (b"x-request-id", own_id)]})
+    await send({"type": "http.response.body", "body": body.replace(_ANY_ID, own_id)})
+
+
+@lru_cache(64)
+def _refusal_for_any_call(refusal: SketsaError) -> tuple[int, list[tuple[bytes, bytes]], bytes]:
+    response = _refused(refusal, _ANY_ID.decode())
+    del response.headers["X-Request-Id"]
+    return response.status_code, response.raw_headers, bytes(response.body)
 
 
 def _methods_at(app: FastAPI, path: str) -> list[str]:

@@ -34,6 +34,10 @@ class Operation:
     bodies: tuple[str, ...] = ()
     download: str | None = None
 
+    @property
+    def draws(self) -> bool:
+        return issubclass(self.request, c.DrawRequest)
+
 
 def _at_desk(call: Callable[[Desk, Any], Awaitable[Any]]) -> Callable[[Gateway, Caller, Any], Awaitable[Any]]:
     async def handler(gateway: Gateway, caller: Caller, request: c.Request) -> Any:

@@ -43,6 +43,7 @@ class RunningGateway:
     async def stop(self) -> None:
         await self._health.enter_graceful_shutdown()
         await self._grpc.stop(DRAIN_SECONDS)
+        self.gateway.door.report()
         self.gateway.releases.stop()
         for task in self._tasks:
             task.cancel()

@@ -26,7 +26,8 @@ log = logging.getLogger(__name__)
 _START_SECONDS = 180
 _PROBE_EVERY_SECONDS = 10
 # The stages yield to the gateway and Redis, which must answer at once however much there is to draw.
-_STAGES_NICER = 5
+# The first stage yields most, so that faces are finished before more are begun.
+_NICER = {"gateway": 0, "text-to-sketch": 10, "sketch-to-photo": 5, "color-correction": 5}
 _LOOPBACK = "127.0.0.1"
 
 
@@ -108,7 +109,7 @@ class Stack:
                 str(self._settings.data_dir),
             ]
             command = [sys.executable, "-P", "-m", "sketsa", "serve", name, *options]
-            self._children[name] = Child(command, environment, nicer=0 if name == "gateway" else _STAGES_NICER)
+            self._children[name] = Child(command, environment, nicer=_NICER[name])
 
     def _wait_until_ready(self, probe: httpx.Client) -> bool:
         waiting, deadline = list(SERVICES), time.monotonic() + _START_SECONDS

@@ -27,8 +27,8 @@ class Allowance:
     async def spend(self, agency: str, per_second: float) -> None:
         limit = agency, per_second
         while not self._in_hand[limit]:
-            if (wait := self._spent_until.get(limit, 0) - time.monotonic()) > 0:
-                raise RateLimited(f"Your agency may make {per_second:g} calls a second.", math.ceil(wait * 1000) / 1000)
+            if refusal := self.refusal(agency, per_second):
+                raise refusal
             # Calls that come together share one trip, or a flood would take every connection to Redis.
             if limit not in self._draws:
                 self._draws[limit] = asyncio.create_task(self._draw(limit))
@@ -38,6 +38,12 @@ class Allowance:
             finally:
                 self._waiting[limit] -= 1
         self._in_hand[limit] -= 1
+
+    def refusal(self, agency: str, per_second: float) -> RateLimited | None:
+        """If Redis need not be asked to know that a call is over the limit."""
+        if (wait := self._spent_until.get((agency, per_second), 0) - time.monotonic()) <= 0:
+            return None
+        return RateLimited(f"Your agency may make {per_second:g} calls a second.", math.ceil(wait * 1000) / 1000)
 
     async def _draw(self, limit: Limit) -> None:
         agency, per_second = limit

@@ -1,10 +1,9 @@
 """The gateway's side of the queues: submit, fetch, cancel."""
 
-import asyncio
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from redis.backoff import NoBackoff
 
 from sketsa.jobs import codec
 from sketsa.jobs.allowance import Allowance
-from sketsa.jobs.floods import Floods
+from sketsa.jobs.intake import Intake
 from sketsa.jobs.scripts import BACKLOG_ACCEPTED, MEGABYTE, PREFIX, arguments, connection_options, source, work_key
 from sketsa.jobs.state import Priority, State
 from sketsa.server_settings import ServerSettings
@@ -34,8 +33,6 @@ from sketsa_models.imaging.frame import SIZE
 # A face is largest between the last two stages: a sketch, three planes and a skin mask.
 _FACE_BYTES = 5 * SIZE * SIZE
 _TIMEOUT_SECONDS = 2
-# Where the gateway is slower than the stages, calls pile up in it and Redis's queue never fills.
-MOST_ARRIVING = 128
 # A flooded queue is asked for room this often, or sooner if it is so short that it could run dry meanwhile.
 _WINDOW_SECONDS, _WINDOW_SECONDS_A_FACE = 0.25, 0.001
 
@@ -73,8 +70,8 @@ class JobStore:
         options = connection_options(settings, _TIMEOUT_SECONDS)
         pool = BlockingConnectionPool.from_url(**options, retry=retry, max_connections=32, timeout=_TIMEOUT_SECONDS)
         self.redis = Redis.from_pool(pool)
-        self._floods, self._allowance = Floods(), Allowance(partial(self._run, "spend"))
-        self._arriving: defaultdict[tuple[str, Priority], set[asyncio.Task[Any]]] = defaultdict(set)
+        self._allowance = Allowance(partial(self._run, "spend"))
+        self._intakes: defaultdict[tuple[str, Priority], Intake] = defaultdict(Intake)
         self._scripts = {
             name: self.redis.register_script(source(name)) for name in ("submit", "fetch", "stop", "spend")
         }
@@ -82,15 +79,15 @@ class JobStore:
     async def spend_call(self, agency: str, per_second: float) -> None:
         await self._allowance.spend(agency, per_second)
 
-    def shed(self, agency: str, priority: Priority) -> None:
-        """Refuses a job before work is spent on it, or counts this task as arriving until Redis answers."""
-        self._floods.check((agency, priority))
-        arriving, call = self._arriving[agency, priority], asyncio.current_task()
-        if len(arriving) >= MOST_ARRIVING:
-            raise QueueFull(f"Your agency has {MOST_ARRIVING} {priority} calls that are waiting to be queued.")
-        if call is not None:
-            arriving.add(call)
-            call.add_done_callback(arriving.discard)
+    def expect_call(self, agency: str, per_second: float) -> TryLater | None:
+        """A call's priority is in its body, so the agency's backlog waits too while its interactive calls flood."""
+        return self._allowance.refusal(agency, per_second) or self._intakes[agency, "interactive"].expect()
+
+    def arriving(self, agency: str, priority: Priority, faces: int) -> AbstractContextManager[None]:
+        """Refuses a job before work is spent on it, or holds its room while it is planned and submitted."""
+        if priority != "interactive":
+            self._intakes[agency, "interactive"].stop_expecting()
+        return self._intakes[agency, priority].arriving(faces)
 
     async def submit(self, job: Submission) -> str:
         """Gives the job's id, or that of the first job with its idempotency key."""
@@ -118,24 +115,16 @@ class JobStore:
             agency_bytes=self._settings.agency_megabytes * share,
             store_bytes=self._settings.store_megabytes * share,
         )
-        verdict, first, room = await self._run("submit", named, job.brief, *payloads)
-        self._arriving[job.agency, job.priority].discard(asyncio.current_task())
-        refusal: TryLater
-        match verdict:
-            case b"conflict":
-                raise IdempotencyConflict("This idempotency key was used with a different request.")
-            case b"too_many_faces":
-                refusal = QueueFull(f"Your agency may have {job.face_limit} {job.priority} faces waiting.")
-            case b"agency_full":
-                refusal = QueueFull("Your agency's uploads and results fill its space. Collect or delete ended jobs.")
-            case b"store_full":
-                refusal = Unavailable("The server has no room for more jobs at the moment.")
-            case _:
-                self._floods.accepted((job.agency, job.priority), room)
-                return first.decode()
-        window = min(_WINDOW_SECONDS, job.face_limit * _WINDOW_SECONDS_A_FACE)
-        self._floods.refused((job.agency, job.priority), refusal, window)
-        raise refusal
+        verdict, first, *tightest = await self._run("submit", named, job.brief, *payloads)
+        if verdict == b"conflict":
+            raise IdempotencyConflict("This idempotency key was used with a different request.")
+        intake = self._intakes[job.agency, job.priority]
+        if tightest:
+            limit, room = tightest
+            intake.heard(room, _when_full(limit, job), min(_WINDOW_SECONDS, job.face_limit * _WINDOW_SECONDS_A_FACE))
+        if verdict == b"full":
+            raise intake.refuse(len(payloads))
+        return first.decode()
 
     async def fetch(self, agency: str, job_id: str, faces: range = range(0), collect: bool = False) -> Stored:
         """`faces` count from 1. `collect` says that the whole result is being handed over."""
@@ -181,6 +170,16 @@ def _reaching_redis() -> Iterator[None]:
         yield
     except (exceptions.RedisError, OSError) as error:
         raise Unavailable("The job queue is not available at the moment.") from error
+
+
+def _when_full(limit: bytes, job: Submission) -> TryLater:
+    match limit:
+        case b"faces":
+            return QueueFull(f"Your agency may have {job.face_limit} {job.priority} faces waiting.")
+        case b"agency_bytes":
+            return QueueFull("Your agency's uploads and results fill its space. Collect or delete ended jobs.")
+        case _:
+            return Unavailable("The server has no room for more jobs at the moment.")
 
 
 def _not_found() -> JobNotFound:

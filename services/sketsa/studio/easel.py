@@ -26,7 +26,6 @@ async def draw(gateway: Gateway, caller: Caller, work: Sequence[Work]) -> list[W
 
 async def _job(gateway: Gateway, caller: Caller, work: Sequence[Work]) -> list[Work]:
     agency, job_id = caller.agency, uuid.uuid4().hex
-    gateway.jobs.shed(agency.name, "interactive")
     job = Submission(
         id=job_id,
         agency=agency.name,
@@ -39,7 +38,8 @@ async def _job(gateway: Gateway, caller: Caller, work: Sequence[Work]) -> list[W
         keep_seconds=_WAIT_SECONDS,
     )
     with gateway.endings.watch(job_id) as ended:
-        await gateway.jobs.submit(job)
+        with gateway.jobs.arriving(agency.name, "interactive", len(work)):
+            await gateway.jobs.submit(job)
         try:
             stored = await _when_ended(gateway, job, ended)
         finally:
