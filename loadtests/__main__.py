@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from loadtests.floods import Kind
 from loadtests.report import Report
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -43,12 +44,16 @@ def faults(
 
 
 @app.command()
-def overload(seconds: Annotated[int, typer.Option(min=5, help="Of each turn.")] = 15, out: Out = _OUT) -> None:
+def overload(
+    kind: Annotated[Kind, typer.Argument(help="One face, nine PNGs, an upload, or one face over gRPC.")] = "faces",
+    seconds: Annotated[int, typer.Option(min=5, help="Of each flood.")] = 15,
+    out: Out = _OUT,
+) -> None:
     """Offer ten times what the services can draw."""
     from loadtests.overload import run
 
     with _reporting(out, "overload") as report:
-        run(report, seconds)
+        run(report, kind, seconds)
 
 
 @app.command()

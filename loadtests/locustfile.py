@@ -52,14 +52,10 @@ def described() -> list[Sample]:
 
 @cache
 def scanned() -> list[Sample]:
-    """Drawings as a scanner saves them: large, askew and in JPEG."""
     scans = []
     for number, face in enumerate(described()[:4]):
-        page = Image.new("L", (1654, 2339), 250)
-        page.paste(Image.fromarray(face.pictures[0]).resize((1200, 1200)).rotate(3 * number, fillcolor=250), (200, 400))
-        page.save(file := io.BytesIO(), "JPEG", quality=85)
-        drawn = chain().render(file.getvalue(), "tan")
-        scans.append(Sample("render", {"image": file.getvalue(), "skin": "tan"}, [drawn.sketch, drawn.photo]))
+        drawn = chain().render(page := samples.scan(face.pictures[0], 3 * number), "tan")
+        scans.append(Sample("render", {"image": page, "skin": "tan"}, [drawn.sketch, drawn.photo]))
     return scans
 
 

@@ -10,14 +10,15 @@ from dataclasses import dataclass, field
 import numpy as np
 import uvloop
 
-from harness.services import whole_stack
+from harness.services import Caller, whole_stack
 from loadtests import usage
+from loadtests.floods import GRID, Kind, Send, sender
 from loadtests.report import Report
-from loadtests.samples import description
 from loadtests.wire import Wire
 
-_ROUNDS, _PATIENT_CALLERS, _TIMES = 5, (8, 64), 10
-# Until then the queues are filling, and nothing is counted.
+_ROUNDS, _TIMES = 5, 10
+_PATIENT_CALLERS, _PATIENT_GRID_CALLERS = (8, 64), (2, 16)
+# Until then the queues are filling, and no face is counted. Refusals are timed from the first.
 _SETTLING_SECONDS = 3
 _AT_ONCE_MS = 100
 # The status of a call that got no reply.
@@ -26,8 +27,9 @@ _CUT_OFF = 0
 
 @dataclass
 class Turn:
-    wire: Wire
+    send: Send
     pids: dict[str, int]
+    faces_a_call: int = 1
     statuses: Counter[int] = field(default_factory=Counter)
     refusal_ms: list[float] = field(default_factory=list)
     cores: dict[str, float] = field(default_factory=dict)
@@ -36,21 +38,21 @@ class Turn:
     over: bool = False
 
     async def call(self, number: int) -> None:
+        started = time.perf_counter()
         try:
-            reply = await self.wire.compose(**description(number))
-        except (OSError, EOFError):
-            self.statuses[_CUT_OFF] += 1
-            return
-        self.statuses[reply.status] += 1
-        if reply.status == 429:
-            self.refusal_ms.append(1000 * reply.seconds)
+            status = await self.send(number)
+        except OSError:
+            status = _CUT_OFF
+        self.statuses[status] += 1
+        if status == 429:
+            self.refusal_ms.append(1000 * (time.perf_counter() - started))
 
     async def watch(self, seconds: float) -> None:
         await asyncio.sleep(_SETTLING_SECONDS)
         before, spent, started = self.statuses.copy(), usage.cpu_seconds(self.pids), time.perf_counter()
         await asyncio.sleep(seconds)
         counted, elapsed = self.statuses - before, time.perf_counter() - started
-        self.drawn_a_second, self.calls_a_second = counted[200] / elapsed, counted.total() / elapsed
+        self.drawn_a_second, self.calls_a_second = self.faces_a_call * counted[200] / elapsed, counted.total() / elapsed
         self.cores = {name: (now - spent[name]) / elapsed for name, now in usage.cpu_seconds(self.pids).items()}
         self.over = True
 
@@ -74,27 +76,29 @@ class Turn:
                 await asyncio.sleep(0.01)
         return self
 
+    def __str__(self) -> str:
+        return f"{self.drawn_a_second:.1f} faces/s; cores: {usage.listed(self.cores, 2)}"
 
-def run(report: Report, seconds: float) -> None:
+
+def run(report: Report, kind: Kind, seconds: float) -> None:
     with whole_stack(report.folder) as server:
-        wire, pids = Wire(server.url, server.caller().key), server.state()["pids"] | {"callers": os.getpid()}
-        uvloop.run(_measure(report, wire, pids, seconds))
+        pids = server.state()["pids"] | {"callers": os.getpid()}
+        uvloop.run(_measure(report, kind, server.caller(), pids, seconds))
 
 
-async def _measure(report: Report, wire: Wire, pids: dict[str, int], seconds: float) -> None:
-    patient: dict[int, list[float]] = {callers: [] for callers in _PATIENT_CALLERS}
+async def _measure(report: Report, kind: Kind, caller: Caller, pids: dict[str, int], seconds: float) -> None:
+    send = sender(kind, caller, wire := Wire(caller.server.url, caller.key))
+    faces, crowds = (GRID, _PATIENT_GRID_CALLERS) if kind == "grids" else (1, _PATIENT_CALLERS)
+    patient: dict[int, list[float]] = {callers: [] for callers in crowds}
     floods = []
     for _ in range(_ROUNDS):
         for callers, rates in patient.items():
-            turn = await Turn(wire, pids).in_turn(callers, seconds * 2 / 3)
+            turn = await Turn(send, pids, faces).in_turn(callers, seconds * 2 / 3)
             rates.append(turn.drawn_a_second)
-            report.line(f"{callers:4} callers in turn: {rates[-1]:.1f} faces/s; cores: {usage.listed(turn.cores, 2)}")
+            report.line(f"{callers:4} callers in turn: {turn}")
         peak = max(float(np.median(rates)) for rates in patient.values())
-        floods.append(turn := await Turn(wire, pids).by_the_clock(_TIMES * peak, seconds))
-        report.line(
-            f"{turn.calls_a_second:4.0f} calls a second:  {turn.drawn_a_second:.1f} faces/s; "
-            f"cores: {usage.listed(turn.cores, 2)}"
-        )
+        floods.append(turn := await Turn(send, pids, faces).by_the_clock(_TIMES * peak / faces, seconds))
+        report.line(f"{turn.calls_a_second:4.0f} calls a second:  {turn}")
     wire.close()
     flooded = float(np.median([turn.drawn_a_second for turn in floods]))
     statuses = sum((turn.statuses for turn in floods), Counter[int]())

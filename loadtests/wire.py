@@ -54,21 +54,21 @@ class Wire:
 
     def __init__(self, url: str, key: str) -> None:
         self._address = urlsplit(url)
-        self._headers = f"Host: {self._address.netloc}\r\nAuthorization: Bearer {key}\r\nContent-Type: application/json"
+        self._headers = f"Host: {self._address.netloc}\r\nAuthorization: Bearer {key}"
         self._idle: list[_Connection] = []
 
     async def compose(self, **fields: Any) -> Reply:
         """With the options that `sketsa.Client` sends."""
         options = {"image_format": "raw", "idempotency_key": os.urandom(16).hex()}
-        return await self.call("POST /v1/compose", json.dumps(options | fields))
+        return await self.call("POST /v1/compose", json.dumps(options | fields).encode())
 
-    async def call(self, route: str, body: str = "") -> Reply:
+    async def call(self, route: str, body: bytes = b"", media_type: str = "application/json") -> Reply:
         started = time.perf_counter()
         while self._idle and self._idle[-1].transport.is_closing():
             self._idle.pop()
         connection = self._idle.pop() if self._idle else await self._connect()
-        request = f"{route} HTTP/1.1\r\n{self._headers}\r\nContent-Length: {len(body)}\r\n\r\n{body}"
-        status, content = await connection.exchange(request.encode())
+        head = f"{route} HTTP/1.1\r\n{self._headers}\r\nContent-Type: {media_type}\r\nContent-Length: {len(body)}"
+        status, content = await connection.exchange(f"{head}\r\n\r\n".encode() + body)
         self._idle.append(connection)
         return Reply(status, content, time.perf_counter() - started)
 

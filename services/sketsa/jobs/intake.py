@@ -22,10 +22,10 @@ class Intake:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._expected: set[object] = set()
-        self._arriving = self._arriving_faces = 0
+        self._arriving, self._arriving_faces, self._usual_faces = 0, 0, 1
         self._room, self._when_full = math.inf, TryLater("")
         self._window_seconds = self._window_ends = 0.0
-        self._refusals, self._refused_at, self._refused_faces = 0, -math.inf, 1
+        self._refusals, self._refused_at = 0, -math.inf
 
     def heard(self, room: int, when_full: TryLater, window_seconds: float) -> None:
         """Redis has room for so many faces. Calls are judged by that until the window ends."""
@@ -33,11 +33,11 @@ class Intake:
         self._window_seconds, self._window_ends = window_seconds, self._clock() + window_seconds
 
     def expect(self) -> TryLater | None:
-        """In a flood, refuses an unread call or keeps room for it. It is taken to be like the last that was refused."""
+        """In a flood, refuses an unread call or keeps room for it. It is taken to be like the last that was read."""
         if not self._flooded():
             return None
-        if not self._admits(self._refused_faces):
-            return self._refused(self._refused_faces)
+        if not self._admits(self._usual_faces):
+            return self._refused()
         if call := asyncio.current_task():
             self._expected.add(call)
             call.add_done_callback(self._expected.discard)
@@ -51,28 +51,29 @@ class Intake:
 
     @contextmanager
     def arriving(self, faces: int) -> Iterator[None]:
+        self._usual_faces = faces
         if not self.stop_expecting() and not self._admits(faces):
-            raise self.refuse(faces)
+            raise self.refuse()
         self._arriving, self._arriving_faces = self._arriving + 1, self._arriving_faces + faces
         try:
             yield
         finally:
             self._arriving, self._arriving_faces = self._arriving - 1, self._arriving_faces - faces
 
-    def refuse(self, faces: int) -> TryLater:
+    def refuse(self) -> TryLater:
         """A copy to raise, since a raised exception keeps its frames, and the upload in them."""
-        return copy.copy(self._refused(faces))
+        return copy.copy(self._refused())
 
-    def _refused(self, faces: int) -> TryLater:
+    def _refused(self) -> TryLater:
         now = self._clock()
         self._refusals = self._refusals + 1 if now - self._refused_at < PAUSE_SECONDS else 1
-        self._refused_at, self._refused_faces = now, faces
+        self._refused_at = now
         return _PILED_UP if self._piled_up() else self._when_full
 
     def _admits(self, faces: int) -> bool:
         if self._piled_up():
             return False
-        if self._arriving_faces + len(self._expected) * self._refused_faces + faces <= self._room:
+        if self._arriving_faces + len(self._expected) * self._usual_faces + faces <= self._room:
             return True
         if not self._flooded():
             return self._arriving < FLOOD or self._clock() >= self._window_ends

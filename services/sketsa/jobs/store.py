@@ -123,7 +123,7 @@ class JobStore:
             limit, room = tightest
             intake.heard(room, _when_full(limit, job), min(_WINDOW_SECONDS, job.face_limit * _WINDOW_SECONDS_A_FACE))
         if verdict == b"full":
-            raise intake.refuse(len(payloads))
+            raise intake.refuse()
         return first.decode()
 
     async def fetch(self, agency: str, job_id: str, faces: range = range(0), collect: bool = False) -> Stored:

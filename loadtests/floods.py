@@ -1,0 +1,58 @@
+"""The kinds of call that `overload` can flood a server with. Each gives the HTTP status, or gRPC's like it."""
+
+from collections.abc import Awaitable, Callable
+from typing import Literal
+
+import grpc
+import httpx
+
+import sketsa
+from harness.services import Caller
+from loadtests.samples import description, scan
+from loadtests.wire import Wire
+from sketsa.gateway.protos import SERVICE, message_classes
+
+Kind = Literal["faces", "grids", "scans", "grpc"]
+Send = Callable[[int], Awaitable[int]]
+GRID = 9
+
+
+def sender(kind: Kind, caller: Caller, wire: Wire) -> Send:
+    match kind:
+        case "faces":
+            return _composing(wire)
+        case "grids":
+            return _composing(wire, count=GRID, image_format="png")
+        case "scans":
+            return _uploading(wire)
+        case "grpc":
+            return _over_grpc(caller)
+
+
+def _composing(wire: Wire, **fields: object) -> Send:
+    async def send(number: int) -> int:
+        return (await wire.compose(**description(number), **fields)).status
+
+    return send
+
+
+def _uploading(wire: Wire) -> Send:
+    page = scan(sketsa.compose(description(0)["text"])[0].sketch, degrees=3)
+    form = httpx.Request("POST", "/", data={"skin": "tan"}, files={"image": page})
+
+    async def send(_: int) -> int:
+        return (await wire.call("POST /v1/render", form.read(), form.headers["content-type"])).status
+
+    return send
+
+
+def _over_grpc(caller: Caller) -> Send:
+    request, _ = message_classes("Compose")
+    call = grpc.aio.insecure_channel(caller.server.grpc_address).unary_unary(f"/{SERVICE.full_name}/Compose")
+
+    async def send(number: int) -> int:
+        message = request(**description(number), image_format="raw").SerializeToString()
+        status = await call(message, metadata=[("authorization", f"Bearer {caller.key}")]).code()
+        return {grpc.StatusCode.OK: 200, grpc.StatusCode.RESOURCE_EXHAUSTED: 429}.get(status, 500)
+
+    return send
