@@ -28,6 +28,7 @@ x-database: &database
 
 x-stage-settings: &stage-settings
   <<: *settings
+  SKETSA_SHARED_CORES: "true"
   SKETSA_CROWDED_THREADS: "1"
 
 x-service: &service

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from typing import Any
 
 import psutil
 import uvloop
@@ -10,16 +9,10 @@ import uvloop
 from loadtests import usage
 from loadtests.cluster import Cluster, cluster
 from loadtests.report import Report
-from loadtests.samples import description
+from loadtests.senders import GRID, Send, composing, uploading
 from loadtests.wire import Wire
 
-_CALLERS, _FACES = 8, 180
-_CASES: dict[str, tuple[dict[str, Any], str]] = {
-    "one raw face a call": ({"count": 1}, "no"),
-    "one PNG face a call": ({"count": 1, "image_format": "png"}, "no"),
-    "nine PNG faces a call": ({"count": 9, "image_format": "png"}, "no"),
-    "one raw face a call, and Redis syncs every write": ({"count": 1}, "always"),
-}
+_CALLERS, _FACES = 8, 360
 
 
 def run(report: Report) -> None:
@@ -30,37 +23,41 @@ def run(report: Report) -> None:
         # Another process rewrites the log. What counts here is the one thread that limits a Redis.
         servers.redis.client.config_set("auto-aof-rewrite-percentage", 0)
         wire = Wire(servers.gateway.url, servers.key("costs"))
-        for name, (fields, fsync) in _CASES.items():
+        cases = {
+            "one raw face a call": (composing(wire), 1, "no"),
+            "one PNG face a call": (composing(wire, image_format="png"), 1, "no"),
+            "nine PNG faces a call": (composing(wire, count=GRID, image_format="png"), GRID, "no"),
+            "a scanned page a call": (uploading(wire), 1, "no"),
+            "one raw face a call, and Redis syncs every write": (composing(wire), 1, "always"),
+        }
+        for name, (send, faces_a_call, fsync) in cases.items():
             servers.redis.client.config_set("appendfsync", fsync)
-            spent, moved, started = usage.cpu_seconds(pids), _redis_bytes(servers), time.perf_counter()
-            faces, sent = uvloop.run(_draw(wire, fields))
-            report.line(f"{name}: {faces / (time.perf_counter() - started):.1f} faces/s")
-            cpu = {part: 1000 * (now - spent[part]) / faces for part, now in usage.cpu_seconds(pids).items()}
+            spent, moved, started = usage.cpu_seconds(pids), _bytes_moved(servers, wire), time.perf_counter()
+            uvloop.run(_draw(send, wire, _FACES // faces_a_call))
+            report.line(f"{name}: {_FACES / (time.perf_counter() - started):.1f} faces/s")
+            cpu = {part: 1000 * (now - spent[part]) / _FACES for part, now in usage.cpu_seconds(pids).items()}
             report.line(f"  CPU ms a face: {usage.listed(cpu)}; in all {sum(cpu.values()):.1f}")
-            sizes = {way: (now - moved[way]) / faces / 1000 for way, now in _redis_bytes(servers).items()}
-            report.line(f"  kB a face: {usage.listed(sizes | {'to the caller': sent / faces / 1000}, 0)}")
+            sizes = {way: (now - moved[way]) / _FACES / 1000 for way, now in _bytes_moved(servers, wire).items()}
+            report.line(f"  kB a face: {usage.listed(sizes, 0)}")
         report.line(f"resident MB: {usage.listed(usage.megabytes(pids), 0)}")
 
 
-async def _draw(wire: Wire, fields: dict[str, Any]) -> tuple[int, int]:
-    """The faces drawn, and the bytes of their replies."""
-    numbers, sizes = iter(range(_FACES // fields["count"])), []
+async def _draw(send: Send, wire: Wire, calls: int) -> None:
+    numbers = iter(range(calls))
 
     async def keep_calling() -> None:
         for number in numbers:
-            reply = await wire.compose(**description(number), **fields)
-            assert reply.status == 200, reply.body
-            sizes.append(len(reply.body))
+            assert await send(number) == 200
 
     await asyncio.gather(*(keep_calling() for _ in range(_CALLERS)))
     wire.close()
-    return len(sizes) * fields["count"], sum(sizes)
 
 
-def _redis_bytes(servers: Cluster) -> dict[str, float]:
+def _bytes_moved(servers: Cluster, wire: Wire) -> dict[str, float]:
     stats = servers.redis.client.info("stats")
     return {
         "into Redis": stats["total_net_input_bytes"],
         "out of Redis": stats["total_net_output_bytes"],
         "Redis's disk": psutil.Process(servers.redis.process.pid).io_counters().write_bytes,
+        "to the caller": wire.bytes_received,
     }

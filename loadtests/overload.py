@@ -12,8 +12,8 @@ import uvloop
 
 from harness.services import Caller, whole_stack
 from loadtests import usage
-from loadtests.floods import GRID, Kind, Send, sender
 from loadtests.report import Report
+from loadtests.senders import GRID, Kind, Send, sender
 from loadtests.wire import Wire
 
 _ROUNDS, _TIMES = 5, 10

@@ -56,6 +56,7 @@ class Wire:
         self._address = urlsplit(url)
         self._headers = f"Host: {self._address.netloc}\r\nAuthorization: Bearer {key}"
         self._idle: list[_Connection] = []
+        self.bytes_received = 0
 
     async def compose(self, **fields: Any) -> Reply:
         """With the options that `sketsa.Client` sends."""
@@ -70,6 +71,7 @@ class Wire:
         head = f"{route} HTTP/1.1\r\n{self._headers}\r\nContent-Type: {media_type}\r\nContent-Length: {len(body)}"
         status, content = await connection.exchange(f"{head}\r\n\r\n".encode() + body)
         self._idle.append(connection)
+        self.bytes_received += len(content)
         return Reply(status, content, time.perf_counter() - started)
 
     def close(self) -> None:

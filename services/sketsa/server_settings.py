@@ -33,6 +33,7 @@ class ServerSettings(Settings):
     agency_megabytes: PositiveInt = 256
     collected_megabytes: PositiveInt = 128
 
+    shared_cores: bool = False
     crowded_threads: PositiveInt | None = None
     lease_seconds: PositiveFloat = 10
     stuck_seconds: PositiveFloat = 120

@@ -1,7 +1,6 @@
 """`sketsa evaluate`."""
 
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 
 from sketsa.cli import measuring
 from sketsa.cli.measuring import JudgeEnvironment, Out
-from sketsa_models.errors import InvalidArgument
+from sketsa.cli.training import need_train_extra
 
 app = typer.Typer(help="Measure the release in SKETSA_RELEASE, or else the one that draws.", no_args_is_help=True)
 for command in measuring.COMMANDS:
@@ -26,7 +25,7 @@ def text_to_sketch(
     seed: Annotated[int, typer.Option(min=0, help="Decides the descriptions and their faces.")] = 2030,
 ) -> None:
     """Write an HTML report of the goals and the paper's metrics."""
-    _need_extra()
+    need_train_extra("torchmetrics", "matplotlib")
     from sketsa.chain import Chain
     from sketsa_models.evaluation.judge.client import Judge
     from sketsa_models.evaluation.report import Report
@@ -48,7 +47,7 @@ def pencil(
     judge: JudgeEnvironment = Path(".judge"),
 ) -> None:
     """Score the default pencil, and Inverse GCT at each gamma, against artists' sketches."""
-    _need_extra()
+    need_train_extra("torchmetrics", "matplotlib")
     from sketsa.releases import Releases
     from sketsa.runtimes.onnx_runtime import OnnxRuntime
     from sketsa.settings import load_settings
@@ -73,7 +72,7 @@ def sketch_to_photo(
     judge: JudgeEnvironment = Path(".judge"),
 ) -> None:
     """Write an HTML report of SSIM, KID, FID, identity and skin color, beside the paper's method."""
-    _need_extra()
+    need_train_extra("torchmetrics", "matplotlib")
     from sketsa.chain import Chain
     from sketsa_models.evaluation.judge.client import Judge
     from sketsa_models.evaluation.report import Report
@@ -110,7 +109,7 @@ def witness(
     judge: JudgeEnvironment = Path(".judge"),
 ) -> None:
     """Simulate a witness who picks by dlib distance, and compare breeding with as many random faces."""
-    _need_extra()
+    need_train_extra("torchmetrics", "matplotlib")
     from sketsa.chain import Chain
     from sketsa.stages.work import Work
     from sketsa_models.evaluation.judge.client import Judge
@@ -130,8 +129,3 @@ def witness(
     for row in simulation.fill(report, load_faces(faces, split)[:limit]):
         print(", ".join(f"{name} {value:.3g}" for name, value in row.items()))
     print(f"Wrote {report.write()}")
-
-
-def _need_extra() -> None:
-    if not all(map(find_spec, ("torch", "torchmetrics", "matplotlib"))):
-        raise InvalidArgument('Evaluation needs the evaluate extra: pip install ".[evaluate]".')

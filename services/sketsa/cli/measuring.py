@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 ReleaseOption = Annotated[
     str | None,
-    typer.Option("--release", help="shipped, live, a name or a folder. Default: SKETSA_RELEASE, or shipped."),
+    typer.Option("--release", help="shipped, live, a name or a folder. Default: the one that draws."),
 ]
 Out = Annotated[Path, typer.Option(help="The report's folder.")]
 JudgeEnvironment = Annotated[Path, typer.Option(help="The judge's environment, as `make judge` creates it.")]
@@ -116,10 +116,12 @@ def privacy(
 
 
 def _chosen(name: str | None, registry: str | None) -> "Release":
-    from sketsa.settings import load_settings
-    from sketsa_models.registry.release import Release
+    from sketsa.releases import Releases
+    from sketsa.settings import Settings, from_environment
 
-    return training.find_release(name, training.open_registry(registry)) if name else Release(load_settings().release)
+    if name:
+        return training.find_release(name, training.open_registry(registry))
+    return Releases(from_environment(Settings, registry=registry)).live()
 
 
 COMMANDS = (release, framing, privacy)

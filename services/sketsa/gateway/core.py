@@ -186,12 +186,12 @@ class Gateway:
     async def _result(
         self, caller: Caller, job_id: str, wait: float, form: contract.ImageFormat, collect: bool = True
     ) -> contract.Job:
-        stored = await self._when_ended(caller.agency.name, job_id, wait, form != "none", collect)
+        stored = await self.when_ended(caller.agency.name, job_id, wait, form != "none", collect)
         if stored.work and form == "png":
             return await asyncio.to_thread(replies.job_reply, stored, form)
         return replies.job_reply(stored, form)
 
-    async def _when_ended(self, agency: str, job_id: str, wait: float, with_faces: bool, collect: bool) -> Stored:
+    async def when_ended(self, agency: str, job_id: str, wait: float, with_faces: bool, collect: bool) -> Stored:
         clock, faces = asyncio.get_running_loop().time, range(1, MAX_COUNT + 1) if with_faces else range(0)
         deadline = clock() + wait
         with self.endings.watch(job_id) as ended:

@@ -38,9 +38,9 @@ def http_app(gateway: Gateway) -> ASGIApp:
 
     # Before FastAPI, whose routing alone costs more than a refusal at the door.
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        if name := drawing.get(f"{scope.get('method')} {scope['path']}"):
-            if refused := gateway.door.turn_away("http", name, Headers(scope=scope).get("authorization")):
-                return await _send_unread(send, *refused)
+        name = drawing.get(f"{scope.get('method')} {scope['path']}")
+        if name and (refused := gateway.door.turn_away("http", name, Headers(scope=scope).get("authorization"))):
+            return await _send_unread(send, *refused)
         return await routed(scope, receive, send)
 
     return app

@@ -97,6 +97,7 @@ class Stack:
             scheme = {"grpc": "", "gateway": "https://" if self._settings.tls_key else "http://"}.get(name, "http://")
             self.addresses[name] = f"{scheme}[{host}]:{port}" if ":" in host else f"{scheme}{host}:{port}"
         environment |= {"SKETSA_GRPC_PORT": str(ports["grpc"]), "SKETSA_METRICS_PORT": str(ports["metrics"])}
+        environment.setdefault("SKETSA_SHARED_CORES", "true")
         if not self._settings.threads and not self._settings.crowded_threads:
             environment["SKETSA_CROWDED_THREADS"] = str(max(1, (os.cpu_count() or 1) // 2))
         for name in SERVICES:

@@ -60,7 +60,7 @@ class StageQueue:
             stage=self._stage,
             stages=ROUTES["compose"],
             worker=self._worker,
-            shares_cores=settings.crowded_threads is not None,
+            shares_cores=settings.shared_cores,
             interactive_batch=interactive_batch,
             backlog_batch=backlog_batch,
             reclaim=reclaim,

@@ -7,12 +7,11 @@ from contextlib import suppress
 
 from sketsa.gateway.callers import Caller
 from sketsa.gateway.core import Gateway
-from sketsa.jobs.store import Stored, Submission
+from sketsa.jobs.store import Submission
 from sketsa.stages.work import Work
 from sketsa_models.errors import JobNotFound, Unavailable, refusal_of
 
 _WAIT_SECONDS = 60
-_LOOK_EVERY_SECONDS = 1
 _FACES_A_JOB = 27
 
 
@@ -37,29 +36,18 @@ async def _job(gateway: Gateway, caller: Caller, work: Sequence[Work]) -> list[W
         face_limit=agency.interactive_faces,
         keep_seconds=_WAIT_SECONDS,
     )
-    with gateway.endings.watch(job_id) as ended:
-        with gateway.jobs.arriving(agency.name, "interactive", len(work)):
-            await gateway.jobs.submit(job)
-        try:
-            stored = await _when_ended(gateway, job, ended)
-        finally:
-            # A case's pictures are kept in SQL alone, so that deleting the case leaves none.
-            with suppress(JobNotFound, Unavailable):
-                await asyncio.shield(gateway.jobs.stop(agency.name, job_id, delete=True))
+    with gateway.jobs.arriving(agency.name, "interactive", len(work)):
+        await gateway.jobs.submit(job)
+    try:
+        stored = await gateway.when_ended(agency.name, job_id, _WAIT_SECONDS, with_faces=True, collect=False)
+    except JobNotFound as error:
+        raise Unavailable("The job queue lost the drawing. Nothing was changed.") from error
+    finally:
+        # A case's pictures are kept in SQL alone, so that deleting the case leaves none.
+        with suppress(JobNotFound, Unavailable):
+            await asyncio.shield(gateway.jobs.stop(agency.name, job_id, delete=True))
+    if not stored.state.finished_ms:
+        raise Unavailable("No worker drew the faces in time. Nothing was changed.")
     if stored.state.error_code:
         raise refusal_of(stored.state.error_code, stored.state.error_detail)
     return stored.work
-
-
-async def _when_ended(gateway: Gateway, job: Submission, ended: asyncio.Event) -> Stored:
-    for _ in range(_WAIT_SECONDS // _LOOK_EVERY_SECONDS):
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_LOOK_EVERY_SECONDS):
-                await ended.wait()
-        try:
-            stored = await gateway.jobs.fetch(job.agency, job.id, range(1, len(job.work) + 1))
-        except JobNotFound as error:
-            raise Unavailable("The job queue lost the drawing. Nothing was changed.") from error
-        if stored.state.finished_ms:
-            return stored
-    raise Unavailable("No worker drew the faces in time. Nothing was changed.")

@@ -78,7 +78,7 @@ def test_interactive_work_goes_ahead_of_an_earlier_backlog(make_queues):
 
 
 def test_where_stages_share_cores_a_backlog_stands_still_until_the_interview_is_drawn(make_queues):
-    queues, bell = make_queues(crowded_threads=1), f"{PREFIX}bell:{STAGES[0]}"
+    queues, bell = make_queues(shared_cores=True), f"{PREFIX}bell:{STAGES[0]}"
     queues.submit(WORK, priority="backlog")
     queues.submit(WORK[:1], agency="b")
     worker = queues.worker()
@@ -92,7 +92,7 @@ def test_where_stages_share_cores_a_backlog_stands_still_until_the_interview_is_
 
 
 def test_where_stages_share_cores_a_backlogs_sketches_do_not_outrun_its_photos(make_queues):
-    queues = make_queues(crowded_threads=1)
+    queues = make_queues(shared_cores=True)
     for _ in range(40):
         queues.submit(WORK[:1], priority="backlog")
     worker, sketched = queues.worker(), 0

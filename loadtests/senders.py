@@ -1,4 +1,4 @@
-"""The kinds of call that `overload` can flood a server with. Each gives the HTTP status, or gRPC's like it."""
+"""The kinds of call that load is made of. Each gives its HTTP status, or the like of it."""
 
 from collections.abc import Awaitable, Callable
 from typing import Literal
@@ -20,23 +20,23 @@ GRID = 9
 def sender(kind: Kind, caller: Caller, wire: Wire) -> Send:
     match kind:
         case "faces":
-            return _composing(wire)
+            return composing(wire)
         case "grids":
-            return _composing(wire, count=GRID, image_format="png")
+            return composing(wire, count=GRID, image_format="png")
         case "scans":
-            return _uploading(wire)
+            return uploading(wire)
         case "grpc":
             return _over_grpc(caller)
 
 
-def _composing(wire: Wire, **fields: object) -> Send:
+def composing(wire: Wire, **fields: object) -> Send:
     async def send(number: int) -> int:
         return (await wire.compose(**description(number), **fields)).status
 
     return send
 
 
-def _uploading(wire: Wire) -> Send:
+def uploading(wire: Wire) -> Send:
     page = scan(sketsa.compose(description(0)["text"])[0].sketch, degrees=3)
     form = httpx.Request("POST", "/", data={"skin": "tan"}, files={"image": page})
 
