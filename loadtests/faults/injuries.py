@@ -19,6 +19,7 @@ from loadtests.samples import description
 from sketsa.jobs.scripts import PREFIX
 
 LEASE_SECONDS = 2
+_JOBS_TO_RECOVER = 100
 _FILLER = bytes(2**16)
 
 
@@ -81,6 +82,11 @@ class Injuries:
             with _frozen(triton):
                 eventually(lambda: self._leases(ON_TRITON))
                 time.sleep(2 * LEASE_SECONDS)
+            # Its Python backend may abort after a freeze. A cluster would then start it again.
+            recovered = len(self._traffic.receipts) + _JOBS_TO_RECOVER
+            eventually(lambda: triton.process.poll() is not None or len(self._traffic.receipts) >= recovered)
+            if triton.process.poll() is not None:
+                triton.start()
         else:
             _signal_tree(triton, signal.SIGKILL)
             eventually(lambda: not httpx.get(f"{worker.url}/readyz").is_success, errors=[httpx.TransportError])
