@@ -1,6 +1,5 @@
 """Every feature through every interface that has it, on small and large inputs. The browser is in studio.py."""
 
-import io
 import json
 import random
 import subprocess
@@ -12,7 +11,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 import sketsa
@@ -21,6 +19,7 @@ from benchmarks.timing import Call, in_turns, spread, table
 from harness.backends import TritonServer
 from harness.interviews import with_a_face
 from harness.services import Caller
+from harness.uploads import phone_photo, saved
 from sketsa.settings import Settings
 
 INTERFACES = ("Python", "CLI", "HTTP", "gRPC", "Triton")
@@ -39,18 +38,6 @@ def descriptions() -> list[str]:
     return random.sample(texts, len(texts))
 
 
-def picture_file(picture: np.ndarray, large: bool) -> bytes:
-    """The bare frame as a PNG, or a grainy 12-megapixel JPEG of a page that it is printed on."""
-    image, content = Image.fromarray(picture).convert("RGB"), io.BytesIO()
-    if large:
-        page = Image.new("RGB", (3000, 4000), "white")
-        page.paste(image.resize((2000, 2000), Image.Resampling.BICUBIC), (500, 800))
-        grain = np.random.default_rng().integers(0, 7, (4000, 3000, 1), np.uint8)
-        image = Image.fromarray(np.maximum(np.asarray(page), 7) - grain)
-    image.save(content, "JPEG" if large else "PNG", quality=90)
-    return content.getvalue()
-
-
 class Features:
     def __init__(self, caller: Caller, triton_url: str, folder: Path) -> None:
         self._grpc, self._studio, self._folder = over_grpc(caller), caller.client.studio, folder
@@ -65,8 +52,9 @@ class Features:
         rows |= {f"compose, {faces} face{'s' * (faces > 1)}": self._compose(faces) for faces in (1, 9, 100)}
         (face,) = self._local.compose({"age": [25, 50], "skin": "medium"}, random.randrange(2**31))
         for task, picture in (("render", face.sketch), ("recolor", face.photo), ("pencil", face.photo)):
-            for size, large in (("256 px", False), ("12 MP", True)):
-                rows[f"{task}, {size}"] = self._upload(f"{task}, {size}", task, picture_file(picture, large))
+            files = {"256 px": saved(Image.fromarray(picture).convert("RGB"), "PNG"), "12 MP": phone_photo(picture)}
+            for size, file in files.items():
+                rows[f"{task}, {size}"] = self._upload(f"{task}, {size}", task, file)
         return rows | self._interview()
 
     def _statement(self) -> str:

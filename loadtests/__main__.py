@@ -45,7 +45,8 @@ def faults(
 
 @app.command()
 def overload(
-    kind: Annotated[Kind, typer.Argument(help="One face, nine PNGs, an upload, or one face over gRPC.")] = "faces",
+    kind: Annotated[Kind, typer.Argument(help="What each call asks for; grpc is one face.")] = "faces",
+    apart: Annotated[bool, typer.Option("--apart", help="Keep a core from the stages, as a cluster would.")] = False,
     seconds: Annotated[int, typer.Option(min=5, help="Of each flood.")] = 15,
     out: Out = _OUT,
 ) -> None:
@@ -53,7 +54,7 @@ def overload(
     from loadtests.overload import run
 
     with _reporting(out, "overload") as report:
-        run(report, kind, seconds)
+        run(report, kind, apart, seconds)
 
 
 @app.command()

@@ -6,6 +6,7 @@ import time
 import psutil
 import uvloop
 
+from harness.uploads import scan
 from loadtests import usage
 from loadtests.cluster import Cluster, cluster
 from loadtests.report import Report
@@ -27,7 +28,7 @@ def run(report: Report) -> None:
             "one raw face a call": (composing(wire), 1, "no"),
             "one PNG face a call": (composing(wire, image_format="png"), 1, "no"),
             "nine PNG faces a call": (composing(wire, count=GRID, image_format="png"), GRID, "no"),
-            "a scanned page a call": (uploading(wire), 1, "no"),
+            "a scanned page a call": (uploading(wire, scan), 1, "no"),
             "one raw face a call, and Redis syncs every write": (composing(wire), 1, "always"),
         }
         for name, (send, faces_a_call, fsync) in cases.items():

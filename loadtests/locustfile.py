@@ -19,6 +19,7 @@ from locust.exception import RescheduleTask
 from PIL import Image
 
 import sketsa
+from harness import uploads
 from loadtests import samples
 from loadtests.interview import hold_interview
 from loadtests.samples import TOLERANCE, Sample, expect
@@ -54,7 +55,7 @@ def described() -> list[Sample]:
 def scanned() -> list[Sample]:
     scans = []
     for number, face in enumerate(described()[:4]):
-        drawn = chain().render(page := samples.scan(face.pictures[0], 3 * number), "tan")
+        drawn = chain().render(page := uploads.scan(face.pictures[0], 3 * number), "tan")
         scans.append(Sample("render", {"image": page, "skin": "tan"}, [drawn.sketch, drawn.photo]))
     return scans
 

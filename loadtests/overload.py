@@ -8,16 +8,19 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+import psutil
 import uvloop
 
 from harness.services import Caller, whole_stack
 from loadtests import usage
+from loadtests.cluster import STAGES
 from loadtests.report import Report
 from loadtests.senders import GRID, Kind, Send, sender
 from loadtests.wire import Wire
 
 _ROUNDS, _TIMES = 5, 10
-_PATIENT_CALLERS, _PATIENT_GRID_CALLERS = (8, 64), (2, 16)
+# Large calls come from fewer callers, who stay within the agency's limits.
+_PATIENT_CALLERS = {"grids": (2, 16), "photos": (4, 16)}
 # Until then the queues are filling, and no face is counted. Refusals are timed from the first.
 _SETTLING_SECONDS = 3
 _AT_ONCE_MS = 100
@@ -80,15 +83,20 @@ class Turn:
         return f"{self.drawn_a_second:.1f} faces/s; cores: {usage.listed(self.cores, 2)}"
 
 
-def run(report: Report, kind: Kind, seconds: float) -> None:
-    with whole_stack(report.folder) as server:
+def run(report: Report, kind: Kind, apart: bool, seconds: float) -> None:
+    first, *others = sorted(os.sched_getaffinity(0))
+    with whole_stack(report.folder, **({"threads": len(others)} if apart else {})) as server:
         pids = server.state()["pids"] | {"callers": os.getpid()}
+        if apart:
+            for name, pid in pids.items():
+                for thread in psutil.Process(pid).threads():
+                    os.sched_setaffinity(thread.id, others if name in STAGES else [first])
         uvloop.run(_measure(report, kind, server.caller(), pids, seconds))
 
 
 async def _measure(report: Report, kind: Kind, caller: Caller, pids: dict[str, int], seconds: float) -> None:
     send = sender(kind, caller, wire := Wire(caller.server.url, caller.key))
-    faces, crowds = (GRID, _PATIENT_GRID_CALLERS) if kind == "grids" else (1, _PATIENT_CALLERS)
+    faces, crowds = GRID if kind == "grids" else 1, _PATIENT_CALLERS.get(kind, (8, 64))
     patient: dict[int, list[float]] = {callers: [] for callers in crowds}
     floods = []
     for _ in range(_ROUNDS):

@@ -1,11 +1,9 @@
 """Requests, each with the pictures that it must give."""
 
-import io
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 import sketsa
 from sketsa.client import pixels
@@ -49,14 +47,6 @@ def expect(true: bool, what: str) -> None:
 
 def description(number: int) -> dict[str, Any]:
     return {"text": TEXTS[number % len(TEXTS)], "seed": number}
-
-
-def scan(sketch: np.ndarray, degrees: float) -> bytes:
-    """A drawing as a scanner saves it: large, askew and in JPEG."""
-    page = Image.new("L", (1654, 2339), 250)
-    page.paste(Image.fromarray(sketch).resize((1200, 1200)).rotate(degrees, fillcolor=250), (200, 400))
-    page.save(file := io.BytesIO(), "JPEG", quality=85)
-    return file.getvalue()
 
 
 def composed(chain: sketsa.Chain, number: int, count: int = 1) -> Sample:

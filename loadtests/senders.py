@@ -5,14 +5,16 @@ from typing import Literal
 
 import grpc
 import httpx
+import numpy as np
 
 import sketsa
 from harness.services import Caller
-from loadtests.samples import description, scan
+from harness.uploads import phone_photo, scan
+from loadtests.samples import description
 from loadtests.wire import Wire
 from sketsa.gateway.protos import SERVICE, message_classes
 
-Kind = Literal["faces", "grids", "scans", "grpc"]
+Kind = Literal["faces", "grids", "scans", "photos", "grpc"]
 Send = Callable[[int], Awaitable[int]]
 GRID = 9
 
@@ -24,7 +26,9 @@ def sender(kind: Kind, caller: Caller, wire: Wire) -> Send:
         case "grids":
             return composing(wire, count=GRID, image_format="png")
         case "scans":
-            return uploading(wire)
+            return uploading(wire, scan)
+        case "photos":
+            return uploading(wire, phone_photo)
         case "grpc":
             return _over_grpc(caller)
 
@@ -36,8 +40,8 @@ def composing(wire: Wire, **fields: object) -> Send:
     return send
 
 
-def uploading(wire: Wire) -> Send:
-    page = scan(sketsa.compose(description(0)["text"])[0].sketch, degrees=3)
+def uploading(wire: Wire, as_file: Callable[[np.ndarray], bytes]) -> Send:
+    page = as_file(sketsa.compose(description(0)["text"])[0].sketch)
     form = httpx.Request("POST", "/", data={"skin": "tan"}, files={"image": page})
 
     async def send(_: int) -> int:

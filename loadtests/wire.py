@@ -27,9 +27,9 @@ class _Connection(asyncio.Protocol):
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
 
-    def exchange(self, request: bytes) -> asyncio.Future[tuple[int, bytes]]:
+    def exchange(self, *request: bytes) -> asyncio.Future[tuple[int, bytes]]:
         self._head, self._parts, self._missing, self._reply = b"", list[bytes](), 0, asyncio.Future()
-        self.transport.write(request)
+        self.transport.writelines(request)
         return self._reply
 
     def data_received(self, data: bytes) -> None:
@@ -69,7 +69,7 @@ class Wire:
             self._idle.pop()
         connection = self._idle.pop() if self._idle else await self._connect()
         head = f"{route} HTTP/1.1\r\n{self._headers}\r\nContent-Type: {media_type}\r\nContent-Length: {len(body)}"
-        status, content = await connection.exchange(f"{head}\r\n\r\n".encode() + body)
+        status, content = await connection.exchange(f"{head}\r\n\r\n".encode(), body)
         self._idle.append(connection)
         self.bytes_received += len(content)
         return Reply(status, content, time.perf_counter() - started)

@@ -45,6 +45,9 @@ ImageFormat = Literal["png", "raw", "none"]
 class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
+    def upload_bytes(self) -> int:
+        return sum(len(value) for _, value in self if isinstance(value, bytes))
+
 
 class ReadRequest(Request):
     text: str = Field(examples=["Pria sekitar 35 tahun, kulit sawo matang, berkumis"])

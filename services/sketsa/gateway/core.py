@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
-from pydantic import BaseModel
 from sqlalchemy import Engine
 
 from sketsa.gateway import contract, drawing, replies
 from sketsa.gateway.attribute_schema import attributes_schema
 from sketsa.gateway.callers import Caller, Callers
 from sketsa.gateway.door import Door
+from sketsa.gateway.trickle import Trickle
 from sketsa.jobs.endings import Endings
 from sketsa.jobs.store import JobStore, Stored, Submission
 from sketsa.orders import MAX_COUNT
@@ -38,7 +38,7 @@ class Gateway:
         self.callers = Callers(settings, engine)
         self.jobs = JobStore(settings)
         self.endings = Endings(self.jobs.redis)
-        self.door = Door(self.callers, self.jobs)
+        self.door, self.trickle = Door(self.callers, self.jobs), Trickle()
         # A decoded scan can take hundreds of megabytes. Interviews never queue behind a backlog's scans.
         self._decoders = {"interactive": ThreadPoolExecutor(2), "backlog": ThreadPoolExecutor(1)}
         self._upload_bytes: Counter[str] = Counter()
@@ -54,13 +54,13 @@ class Gateway:
         return await asyncio.to_thread(read, request.text)
 
     async def draw(self, caller: Caller, request: contract.DrawRequest) -> contract.Job:
-        with self.upload_share(caller, request):
+        with self.upload_share(caller, request.upload_bytes()):
             return await self._draw(caller, request)
 
     @contextmanager
-    def upload_share(self, caller: Caller, request: BaseModel) -> Iterator[None]:
+    def upload_share(self, caller: Caller, size: int) -> Iterator[None]:
         """An upload stays in memory for as long as its call lasts, so each agency has a share."""
-        agency, size = caller.agency.name, sum(len(value) for _, value in request if isinstance(value, bytes))
+        agency = caller.agency.name
         if size and self._upload_bytes[agency] + size > _UPLOAD_BYTES_AN_AGENCY:
             raise errors.QueueFull(f"Your agency may have {_UPLOAD_BYTES_AN_AGENCY >> 20} MB of uploads in open calls.")
         self._upload_bytes[agency] += size
@@ -155,11 +155,15 @@ class Gateway:
             pool = self._decoders[request.priority] if getattr(request, "image", None) else None
             return await asyncio.get_running_loop().run_in_executor(pool, self._submission, caller, request)
         # One at a time for each queue, so that a burst keeps neither other agencies nor refusals waiting.
-        async with self._planning[caller.agency.name, request.priority]:
+        turn = self._planning[caller.agency.name, request.priority]
+        in_a_burst = turn.locked()
+        async with turn:
             if request.count > 1 or len(request.text or "") >= _QUICK_CHARACTERS:
                 return await asyncio.to_thread(self._submission, caller, request)
             # A thread would add a third to the cost. Calls that came together must first find the lock taken.
             await asyncio.sleep(0)
+            if in_a_burst:
+                await self.trickle.let_it_drain()
             return self._submission(caller, request)
 
     def _submission(self, caller: Caller, request: contract.DrawRequest) -> Submission:

@@ -67,6 +67,7 @@ def _method(gateway: Gateway, operation: Operation) -> Callable[[Any, Any], Awai
         async def act(caller: Caller) -> Any:
             return await operation.handler(gateway, caller, read_request(operation, await context.read()))
 
+        gateway.trickle.note_a_call()
         if operation.draws and (refused := gateway.door.turn_away("grpc", operation.name, _authorization(context))):
             await _abort(context, *refused)
         reply = await _respond(gateway, context, operation.name, act)

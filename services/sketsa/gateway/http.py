@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -108,7 +108,8 @@ async def respond(gateway: Gateway, request: Request, name: str, act: Callable[[
 def _endpoint(gateway: Gateway, operation: Operation) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         async def act(caller: Caller) -> Any:
-            return await operation.handler(gateway, caller, await read_request(operation, request))
+            parsed = await read_request(operation, request, partial(gateway.upload_share, caller))
+            return await operation.handler(gateway, caller, parsed)
 
         response = await respond(gateway, request, operation.name, act)
         if "location" in response.headers and operation.bodies:

@@ -41,7 +41,7 @@ class Operation:
 
 def _at_desk(call: Callable[[Desk, Any], Awaitable[Any]]) -> Callable[[Gateway, Caller, Any], Awaitable[Any]]:
     async def handler(gateway: Gateway, caller: Caller, request: c.Request) -> Any:
-        with gateway.upload_share(caller, request):
+        with gateway.upload_share(caller, request.upload_bytes()):
             return await call(Desk(gateway, caller), request)
 
     return handler

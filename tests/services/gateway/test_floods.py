@@ -1,16 +1,27 @@
 """A flood of calls, on a gateway with no workers."""
 
+import asyncio
 import json
+import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPSConnection
 
 import grpc
+import pytest
+from starlette.datastructures import Headers
+from starlette.requests import Request
 
 from harness.programs import eventually
+from sketsa.gateway import http_requests
+from sketsa.gateway.operations import OPERATIONS
+from sketsa.gateway.trickle import Trickle
 from sketsa.records import keys
+from sketsa_models.errors import InvalidArgument
 
 JOB = {"text": "a man", "wait": 0}
+FORM = {"Content-Type": "multipart/form-data; boundary=x"}
 
 
 @contextmanager
@@ -80,3 +91,54 @@ def test_a_key_that_is_revoked_in_a_flood_is_told_so(cluster):
         assert unread(caller).json()["code"] == "rate_limited"
         keys.revoke(cluster.engine, caller.key)
         eventually(lambda: unread(caller).status_code == 401)
+
+
+def test_uploads_count_while_they_are_read_and_not_after_their_callers_hang_up(cluster):
+    caller = cluster.caller()
+
+    def small_upload():
+        return caller.http.post("/v1/pencil", files={"image": bytes(2**20)}).json()["code"]
+
+    with ExitStack() as senders:
+        for _ in range(4):
+            context = ssl.create_default_context(cafile=cluster.ca_file)
+            sender = senders.enter_context(closing(HTTPSConnection(cluster.url.split("/")[2], context=context)))
+            headers = {"Authorization": f"Bearer {caller.key}", "Content-Length": 2**25 - 100} | FORM
+            sender.request("POST", "/v1/pencil", headers=headers)
+        eventually(lambda: small_upload() == "queue_full")
+    eventually(lambda: small_upload() == "unreadable_image")
+
+
+def test_an_upload_that_falls_silent_is_refused_and_gives_its_share_back(monkeypatch):
+    monkeypatch.setattr(http_requests, "_SILENT_SECONDS", 0.01)
+    pencil, held = next(each for each in OPERATIONS if each.name == "Pencil"), []
+
+    @contextmanager
+    def share(size):
+        held.append(size)
+        try:
+            yield
+        finally:
+            held.append(-size)
+
+    headers = Headers(FORM | {"Content-Length": "500"}).raw
+    request = Request({"type": "http", "headers": headers, "query_string": b""}, asyncio.Event().wait)
+    with pytest.raises(InvalidArgument, match="cut short"):
+        asyncio.run(http_requests.read_request(pencil, request, share))
+    assert held == [500, -500]
+
+
+@pytest.mark.parametrize(("calls", "pauses"), [(0, 0), (3, 3), (100, 8)])
+def test_planning_pauses_while_grpc_calls_keep_coming_but_not_forever(monkeypatch, calls, pauses):
+    trickle, paused = Trickle(), []
+
+    async def pause(seconds):
+        paused.append(seconds)
+        if len(paused) < calls:
+            trickle.note_a_call()
+
+    monkeypatch.setattr(asyncio, "sleep", pause)
+    if calls:
+        trickle.note_a_call()
+    asyncio.run(trickle.let_it_drain())
+    assert len(paused) == pauses
