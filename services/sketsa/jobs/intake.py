@@ -25,7 +25,7 @@ class Intake:
         self._arriving, self._arriving_faces, self._usual_faces = 0, 0, 1
         self._room, self._when_full = math.inf, TryLater("")
         self._window_seconds = self._window_ends = 0.0
-        self._refusals, self._refused_at = 0, -math.inf
+        self._refusals, self._refused_at, self._read_at = 0, -math.inf, -math.inf
 
     def heard(self, room: int, when_full: TryLater, window_seconds: float) -> None:
         """Redis has room for so many faces. Calls are judged by that until the window ends."""
@@ -51,7 +51,7 @@ class Intake:
 
     @contextmanager
     def arriving(self, faces: int) -> Iterator[None]:
-        self._usual_faces = faces
+        self._usual_faces, self._read_at = faces, self._clock()
         if not self.stop_expecting() and not self._admits(faces):
             raise self.refuse()
         self._arriving, self._arriving_faces = self._arriving + 1, self._arriving_faces + faces
@@ -62,6 +62,7 @@ class Intake:
 
     def refuse(self) -> TryLater:
         """A copy to raise, since a raised exception keeps its frames, and the upload in them."""
+        self._read_at = self._clock()
         return copy.copy(self._refused())
 
     def _refused(self) -> TryLater:
@@ -87,4 +88,5 @@ class Intake:
         return self._arriving + len(self._expected) >= MOST_ARRIVING
 
     def _flooded(self) -> bool:
-        return self._refusals >= FLOOD and self._clock() - self._refused_at < PAUSE_SECONDS
+        # Unread calls may all be for another queue, so they alone do not keep a flood alive.
+        return self._refusals >= FLOOD and self._clock() - min(self._refused_at, self._read_at) < PAUSE_SECONDS

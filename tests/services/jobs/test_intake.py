@@ -99,6 +99,21 @@ def test_a_flood_is_forgotten_when_it_stops_and_not_before():
     assert full.passing([1] * 100, door=True) == 100
 
 
+def test_calls_for_another_queue_do_not_keep_a_flood_alive():
+    full = Full()
+
+    async def turned_away():
+        refusal = full.intake.expect()
+        full.intake.stop_expecting()
+        return refusal is not None
+
+    refused = []
+    for step in range(20):
+        full.now = step * PAUSE_SECONDS / 10
+        refused.append(asyncio.run(turned_away()))
+    assert any(refused[:10]) and not any(refused[10:])
+
+
 def test_a_raised_refusal_is_a_copy_with_its_message_and_retry_time():
     intake = Full().intake
     first, second = intake.refuse(), intake.refuse()
