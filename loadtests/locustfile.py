@@ -19,7 +19,6 @@ from locust.exception import RescheduleTask
 from PIL import Image
 
 import sketsa
-from harness import uploads
 from loadtests import samples
 from loadtests.interview import hold_interview
 from loadtests.samples import TOLERANCE, Sample, expect
@@ -53,11 +52,7 @@ def described() -> list[Sample]:
 
 @cache
 def scanned() -> list[Sample]:
-    scans = []
-    for number, face in enumerate(described()[:4]):
-        drawn = chain().render(page := uploads.scan(face.pictures[0], 3 * number), "tan")
-        scans.append(Sample("render", {"image": page, "skin": "tan"}, [drawn.sketch, drawn.photo]))
-    return scans
+    return [samples.scanned(chain(), face.pictures[0], 3 * number) for number, face in enumerate(described()[:4])]
 
 
 class Caller(User):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import sketsa
+from harness.uploads import scan
 from sketsa.client import pixels
 from sketsa.gateway.contract import Job
 from sketsa.settings import Settings
@@ -53,6 +54,11 @@ def composed(chain: sketsa.Chain, number: int, count: int = 1) -> Sample:
     fields = description(number)
     faces = chain.compose(fields["text"], number, count)
     return Sample("compose", fields | {"count": count}, [each for face in faces for each in (face.sketch, face.photo)])
+
+
+def scanned(chain: sketsa.Chain, sketch: np.ndarray, degrees: float) -> Sample:
+    face = chain.render(page := scan(sketch, degrees), "tan")
+    return Sample("render", {"image": page, "skin": "tan"}, [face.sketch, face.photo])
 
 
 def mixed(size: int) -> list[Sample]:
