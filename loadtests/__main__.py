@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from loadtests import Kind
 from loadtests.report import Report
-from loadtests.senders import Kind
 
 app = typer.Typer(help=__doc__, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 Out = Annotated[Path, typer.Option(help="Each run makes a folder here, for its report and the servers' logs.")]

@@ -12,10 +12,10 @@ import psutil
 import uvloop
 
 from harness.services import Caller, whole_stack
-from loadtests import usage
+from loadtests import Kind, usage
 from loadtests.cluster import STAGES
 from loadtests.report import Report
-from loadtests.senders import GRID, Kind, Send, sender
+from loadtests.senders import GRID, Send, sender
 from loadtests.wire import Wire
 
 _ROUNDS, _TIMES = 5, 10

@@ -1,7 +1,6 @@
 """The kinds of call that load is made of. Each gives its HTTP status, or the like of it."""
 
 from collections.abc import Awaitable, Callable
-from typing import Literal
 
 import grpc
 import httpx
@@ -10,11 +9,11 @@ import numpy as np
 import sketsa
 from harness.services import Caller
 from harness.uploads import phone_photo, scan
+from loadtests import Kind
 from loadtests.samples import description
 from loadtests.wire import Wire
 from sketsa.gateway.protos import SERVICE, message_classes
 
-Kind = Literal["faces", "grids", "scans", "photos", "grpc"]
 Send = Callable[[int], Awaitable[int]]
 GRID = 9
 

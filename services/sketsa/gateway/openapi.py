@@ -44,7 +44,7 @@ def route_options(operation: Operation) -> dict[str, Any]:
     if issubclass(operation.request, contract.Retryable):
         key = schema["properties"]["idempotency_key"]["anyOf"][0]
         parameters.append({"name": "Idempotency-Key", "in": "header", "schema": key})
-    if issubclass(operation.request, contract.JobOptions):
+    if operation.draws:
         responses[202] = {"description": "The job is accepted and has not ended", "model": contract.Job}
     options = {"operation_id": operation.name, "summary": operation.summary, "openapi_extra": extra}
     if operation.download:

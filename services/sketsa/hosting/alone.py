@@ -18,8 +18,8 @@ SERVICES = {
     "sketch-to-photo": "sketsa.hosting.stages:SketchToPhoto",
     "color-correction": "sketsa.hosting.stages:ColorCorrection",
 }
-# uvloop accepts one connection for each socket and turn of its loop. A busy gateway's turns are long, so with one
-# socket a flood would wait unseen for seconds instead of being refused.
+# uvloop accepts one connection for each socket and turn of its loop. A turn may plan a face, so with one socket
+# a flood's new connections wait longer for their refusal.
 _ACCEPTORS = 12
 
 

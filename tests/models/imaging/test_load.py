@@ -1,4 +1,3 @@
-import io
 import struct
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageCms
 
+from harness.uploads import saved
 from sketsa_models.errors import SketsaError
 from sketsa_models.imaging.load import KEPT_SIDE, MAX_BYTES, MAX_PAGES, MAX_SIDE, load_image
 
@@ -19,12 +19,6 @@ SHARED = Path(__file__).parents[4] / "shared" / "images"
 PHOTO = Image.open(FACES / "0070.jpg").convert("RGB")
 GRAY = PHOTO.convert("L")
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "PDF"]
-
-
-def saved(image, file_format, **options):
-    buffer = io.BytesIO()
-    image.save(buffer, file_format, **options)
-    return buffer.getvalue()
 
 
 def difference(pixels, image):

@@ -1,6 +1,5 @@
 """Bad input gets the same code over both protocols, and never a server error."""
 
-import io
 import socket
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -15,6 +14,7 @@ from PIL import Image
 import sketsa
 from harness.programs import ROOT
 from harness.services import refusal_in
+from harness.uploads import saved
 from sketsa.gateway.contract import MAX_JSON_BYTES, MAX_REQUEST_BYTES
 from sketsa.gateway.operations import OPERATIONS
 from sketsa_models import errors
@@ -25,8 +25,7 @@ RECIPE = sketsa.compose("a man")[0].recipe
 
 
 def blank(side):
-    Image.new("L", (side, side), 255).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
+    return saved(Image.new("L", (side, side), 255), "PNG")
 
 
 CASES = [

@@ -1,7 +1,6 @@
 """Every way in gives what the in-process chain gives."""
 
 import base64
-import io
 import json
 from datetime import UTC, datetime, timedelta
 
@@ -13,6 +12,7 @@ from PIL import Image
 import sketsa
 from harness.programs import ROOT, sketsa_command
 from harness.queues import same_pictures
+from harness.uploads import saved
 from sketsa.client import pixels
 from sketsa.results import grid_files
 from sketsa_models.registry.release import Release
@@ -27,8 +27,7 @@ def drawing():
 
 
 def encoded(array, form="PNG"):
-    Image.fromarray(array).save(file := io.BytesIO(), form)
-    return file.getvalue()
+    return saved(Image.fromarray(array), form)
 
 
 @pytest.mark.parametrize(
